@@ -1,0 +1,1 @@
+"""Derivations in SymPy, each step checked by a small kernel."""

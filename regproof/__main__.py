@@ -1,0 +1,3 @@
+from regproof.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""Formatting only: renderers turn checked values into text and decide nothing."""

@@ -1,0 +1,32 @@
+"""Keep users' text as text in a terminal, in LaTeX and in Markdown."""
+
+import re
+import unicodedata
+
+_LATEX = {
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    **{special: "\\" + special for special in "&%$#_{}"},
+}
+
+
+def for_terminal(text: str) -> str:
+    """Spell out control characters, so that they cannot move the cursor or recolour output."""
+    return "".join(
+        char.encode("unicode_escape").decode()
+        if char not in "\n\t" and unicodedata.category(char) in ("Cc", "Cf", "Cs")
+        else char
+        for char in text
+    )
+
+
+def for_latex(text: str) -> str:
+    return "".join(_LATEX.get(char, char) for char in for_terminal(text))
+
+
+def for_markdown(text: str) -> str:
+    return re.sub(r"([\\`*_\[\]<>|$&~#])", r"\\\1", for_terminal(text))

@@ -1,0 +1,39 @@
+import sys
+from dataclasses import dataclass
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from regproof.cli import main
+
+EXAMPLES = 25
+settings.register_profile(
+    "quick",
+    max_examples=EXAMPLES,
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=[HealthCheck.too_slow],
+)
+settings.register_profile("deep", settings.get_profile("quick"), max_examples=100 * EXAMPLES)
+settings.load_profile("quick")
+
+
+@dataclass(frozen=True)
+class Run:
+    status: int
+    stdout: str
+    stderr: str
+
+
+@pytest.fixture
+def regproof(monkeypatch, capsys):
+    """Run the command line in this process: regproof("show", "ols/gradient")."""
+
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["regproof", *map(str, arguments)])
+        with pytest.raises(SystemExit) as stop:
+            main()
+        return Run(int(stop.value.code or 0), *capsys.readouterr())
+
+    return run
