@@ -1,0 +1,29 @@
+"""Small conveniences that flint's rational matrices lack."""
+
+from collections.abc import Sequence
+
+from flint import fmpq, fmpq_mat
+
+
+def column(entries: Sequence[fmpq | int]) -> fmpq_mat:
+    return fmpq_mat(len(entries), 1, list(entries))
+
+
+def submatrix(M: fmpq_mat, rows: Sequence[int], columns: Sequence[int]) -> fmpq_mat:
+    return fmpq_mat(len(rows), len(columns), [M[i, j] for i in rows for j in columns])
+
+
+def gram(X: fmpq_mat, shift: fmpq | int = 0) -> fmpq_mat:
+    """XᵀX + shift·I."""
+    G = X.transpose() * X
+    if shift:
+        for j in range(G.nrows()):
+            G[j, j] += shift
+    return G
+
+
+def independent_columns(M: fmpq_mat) -> list[int]:
+    """The columns that are no combination of those before them."""
+    echelon, _, rank = M.numer_denom()[0].rref()
+    columns = iter(range(M.ncols()))
+    return [next(j for j in columns if echelon[i, j]) for i in range(rank)]

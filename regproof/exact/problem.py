@@ -1,0 +1,164 @@
+"""The four models, with scikit-learn's objectives, reduced to `minimise`."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from flint import fmpq, fmpq_mat
+
+from regproof.errors import InputError
+from regproof.exact.active_set import Progress, quietly
+from regproof.exact.matrices import column
+from regproof.exact.minimise import minimise
+from regproof.exact.numbers import fraction, rational
+from regproof.models import Model
+
+Number = int | float | Fraction | Decimal | str
+
+
+@dataclass(frozen=True)
+class Solution:
+    """A minimiser, and whether it is the only one."""
+
+    coef: tuple[Fraction, ...]
+    intercept: Fraction
+    unique: bool
+
+    def __repr__(self) -> str:
+        # Through flint, because Python refuses to print an integer of over 4300 digits.
+        coef = ", ".join(str(rational(w_j)) for w_j in self.coef)
+        return (
+            f"Solution(coef=({coef}), intercept={rational(self.intercept)}, unique={self.unique})"
+        )
+
+
+def solve(
+    X: Any,
+    y: Any,
+    model: str = "ols",
+    *,
+    alpha: Number | None = None,
+    l1_ratio: Number | None = None,
+    fit_intercept: bool = True,
+) -> Solution:
+    """The exact minimiser of scikit-learn's objective; for OLS, the one of least ‖coef‖.
+
+    Ridge minimises RSS + α‖w‖², the lasso and the elastic net RSS/(2n) + αρ‖w‖₁ + α(1−ρ)‖w‖²/2.
+    α is 1 and ρ = `l1_ratio` is 1/2 unless given. X and y are lists or arrays. A float stands for
+    the binary number that it holds, so write "0.1" or "1/3" to mean exactly those.
+    """
+    objective = Objective.of(Model.named(model), alpha, l1_ratio)
+    features, target = _cells("X", X), _cells("y", y)
+    if features.ndim != 2 or not len(features):
+        raise InputError("X must be one or more rows of equal length, such as [[1], [2]].")
+    if target.shape not in ((len(features),), (len(features), 1)):
+        raise InputError(
+            f"y must hold one number for each of the {len(features)} rows of X, "
+            f"but its shape is {target.shape}."
+        )
+    problem = Problem(
+        fmpq_mat(*features.shape, _rationals("X", features)),
+        column(_rationals("y", target)),
+        objective,
+        fit_intercept,
+    )
+    w, intercept, unique = problem.minimum()
+    return Solution(tuple(map(fraction, w.entries())), fraction(intercept), unique)
+
+
+def _cells(name: str, values: Any) -> np.ndarray:
+    try:
+        return np.asarray(values, dtype=object)
+    except ValueError:
+        raise InputError(f"The rows of {name} differ in length.") from None
+
+
+def _rationals(name: str, cells: np.ndarray) -> list[fmpq]:
+    entries: list[fmpq] = []
+    try:
+        for cell in cells.flat:
+            entries.append(rational(cell))
+    except InputError as error:
+        index = ", ".join(map(str, np.unravel_index(len(entries), cells.shape)))
+        raise InputError(f"{name}[{index}]: {error}.") from None
+    return entries
+
+
+@dataclass(frozen=True)
+class Objective:
+    model: Model
+    alpha: fmpq
+    l1_ratio: fmpq
+
+    @classmethod
+    def of(
+        cls,
+        model: Model,
+        alpha: object = None,
+        l1_ratio: object = None,
+        names: tuple[str, str] = ("alpha", "l1_ratio"),
+    ) -> "Objective":
+        """Fill in the defaults, and refuse a value that the model would have to ignore."""
+        usual_alpha = fmpq(model is not Model.OLS)
+        usual_ratio = fmpq(1, 2) if model is Model.ELASTIC_NET else fmpq(model is Model.LASSO)
+        strength = _parameter(names[0], alpha, usual_alpha)
+        ratio = _parameter(names[1], l1_ratio, usual_ratio)
+        if strength < 0:
+            raise InputError(f"{names[0]} must not be negative, but it is {alpha}.")
+        if not 0 <= ratio <= 1:
+            raise InputError(f"{names[1]} must be between 0 and 1, but it is {l1_ratio}.")
+        if model is Model.OLS and strength:
+            raise InputError(
+                f"{names[0]} does not apply to ols, which has no penalty. "
+                "Leave it out, or choose the model ridge, lasso or elastic-net."
+            )
+        if model is not Model.ELASTIC_NET and ratio != usual_ratio:
+            raise InputError(
+                f"{names[1]} does not apply to {model}. "
+                "Leave it out, or choose the model elastic-net."
+            )
+        return cls(model, strength, ratio)
+
+    def penalties(self, n: int) -> tuple[fmpq, fmpq]:
+        """l1 and l2, once the objective is scaled so that its loss is RSS/2."""
+        weight = self.alpha if self.model is Model.RIDGE else n * self.alpha
+        return weight * self.l1_ratio, weight * (1 - self.l1_ratio)
+
+
+def _parameter(name: str, value: object, default: fmpq) -> fmpq:
+    try:
+        return default if value is None else rational(value)
+    except InputError as error:
+        raise InputError(f"{name}: {error}. Write it like 2, 0.1 or 1/3.") from None
+
+
+@dataclass(frozen=True)
+class Problem:
+    X: fmpq_mat
+    y: fmpq_mat
+    objective: Objective
+    fit_intercept: bool
+
+    def minimum(self, progress: Progress = quietly) -> tuple[fmpq_mat, fmpq, bool]:
+        """w, the intercept, and whether they are unique."""
+        l1, l2 = self.objective.penalties(self.X.nrows())
+        w, unique = minimise(*self.centred, l1, l2, progress)
+        x_mean, y_mean = self.centres
+        return w, (y_mean - x_mean * w)[0, 0], unique
+
+    @cached_property
+    def centres(self) -> tuple[fmpq_mat, fmpq_mat]:
+        """The means of X and y as rows, or zeros when there is no intercept."""
+        n = self.X.nrows()
+        average = fmpq_mat(1, n, [fmpq(self.fit_intercept, n)] * n)
+        return average * self.X, average * self.y
+
+    @cached_property
+    def centred(self) -> tuple[fmpq_mat, fmpq_mat]:
+        """X and y less their centres: fitting these takes care of b (`ols/intercept`)."""
+        ones = column([1] * self.X.nrows())
+        x_mean, y_mean = self.centres
+        return self.X - ones * x_mean, self.y - ones * y_mean
