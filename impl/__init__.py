@@ -1,0 +1,21 @@
+"""Linear regression in numpy and scipy: estimators, losses, and the `textbook` formulas."""
+
+from regproof.impl._estimators import ElasticNet, Lasso, LinearRegression, Ridge
+from regproof.impl._inputs import ConvergenceWarning
+from regproof.impl._linear_model import NotFittedError
+from regproof.impl._losses import huber_loss, mae, mse, rmse
+from regproof.impl.textbook import soft_threshold
+
+__all__ = [
+    "ConvergenceWarning",
+    "ElasticNet",
+    "Lasso",
+    "LinearRegression",
+    "NotFittedError",
+    "Ridge",
+    "huber_loss",
+    "mae",
+    "mse",
+    "rmse",
+    "soft_threshold",
+]
