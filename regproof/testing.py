@@ -1,0 +1,1 @@
+"""Check an estimator from another project's test suite."""
