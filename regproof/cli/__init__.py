@@ -5,6 +5,7 @@ import sys
 
 import typer
 
+from regproof.cli.solve import solve
 from regproof.cli.status import Status
 from regproof.errors import InputError
 from regproof.render.escape import for_terminal
@@ -19,6 +20,9 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+
+
+app.command()(solve)
 
 
 def _print_version(wanted: bool) -> None:

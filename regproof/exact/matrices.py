@@ -15,7 +15,8 @@ def submatrix(M: fmpq_mat, rows: Sequence[int], columns: Sequence[int]) -> fmpq_
 
 def gram(X: fmpq_mat, shift: fmpq | int = 0) -> fmpq_mat:
     """XᵀX + shift·I."""
-    G = X.transpose() * X
+    whole, denominator = X.numer_denom()  # twice as quick as multiplying fractions
+    G = fmpq_mat(whole.transpose() * whole) / denominator**2
     if shift:
         for j in range(G.nrows()):
             G[j, j] += shift

@@ -5,6 +5,7 @@ from decimal import Decimal
 from fractions import Fraction
 from numbers import Rational
 
+import numpy as np
 from flint import fmpq, fmpz
 
 from regproof.errors import InputError
@@ -16,24 +17,22 @@ MAX_CHARACTERS = 1100
 _DECIMAL = re.compile(r"([+-]?)(?=\.?[0-9])([0-9]*)(?:\.([0-9]*))?(?:[eE]([+-]?[0-9]+))?")
 
 
-class NotANumber(InputError):
-    """A value is no number at all, as opposed to one that cannot be used."""
-
-
 def rational(value: object) -> fmpq:
     """The exact value: of a float, the binary number it holds; of text, the number written."""
-    if isinstance(value, str | Decimal):
+    if isinstance(value, (str, Decimal)):
         return parse(str(value))
-    if isinstance(value, int | fmpz | fmpq):
-        return fmpq(value)
     if hasattr(value, "as_integer_ratio"):
         try:
-            return fmpq(*map(int, value.as_integer_ratio()))
+            return fmpq(*value.as_integer_ratio())
         except (ValueError, OverflowError):
             raise InputError(f"{value} is not a finite number") from None
+    if isinstance(value, (fmpz, fmpq)):
+        return fmpq(value)
+    if isinstance(value, np.bool_):
+        return fmpq(int(value))
     if isinstance(value, Rational):
         return fmpq(int(value.numerator), int(value.denominator))
-    raise NotANumber(f"{quoted(repr(value))} is not a number")
+    raise InputError(f"{quoted(repr(value))} is not a number")
 
 
 def parse(text: str) -> fmpq:
@@ -53,7 +52,7 @@ def parse(text: str) -> fmpq:
 def _decimal(part: str, text: str) -> fmpq:
     match = _DECIMAL.fullmatch(part.strip())
     if not match:
-        raise NotANumber(f"{quoted(text)} is not a number")
+        raise InputError(f"{quoted(text)} is not a number")
     sign, whole, decimals, exponent = match.groups("")
     power = int(exponent or 0)
     if abs(power) > MAX_EXPONENT:

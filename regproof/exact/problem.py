@@ -60,7 +60,7 @@ def solve(
             f"but its shape is {target.shape}."
         )
     problem = Problem(
-        fmpq_mat(*features.shape, _rationals("X", features)),
+        fmpq_mat(len(features), features.shape[1], _rationals("X", features)),
         column(_rationals("y", target)),
         objective,
         fit_intercept,

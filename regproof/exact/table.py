@@ -38,6 +38,9 @@ class _Cell:
     def __str__(self) -> str:
         return f"line {self.line}, column {self.column + 1} ({quoted(self.name)})"
 
+    def read_as(self, mark: str) -> str:
+        return f"{quoted(self.text)} at {self} is read as {self.readings[mark]}."
+
 
 def read_table(path: Path, target: str | None = None, ignore: Sequence[str] = ()) -> Table:
     """The target is the last column unless named; every other one not ignored is a feature."""
@@ -152,7 +155,9 @@ def _decimal_mark(cells: list[_Cell], separator: str, notes: list[str]) -> str:
     # With no other number to go by, trust only the mark that comes with the separator.
     usual = COMMA if separator == ";" else POINT
     if not marks and all(usual in cell.text for cell in doubtful):
-        marks = {usual}
+        if usual == COMMA:
+            notes.append(doubtful[0].read_as(usual))
+        return usual
     if len(marks) != 1:
         cell = doubtful[0]
         whole, decimal = sorted(cell.readings.values(), key=len)
@@ -162,7 +167,7 @@ def _decimal_mark(cells: list[_Cell], separator: str, notes: list[str]) -> str:
         )
     [mark] = marks
     if grouped := next((cell for cell in doubtful if mark not in cell.text), None):
-        notes.append(f"{quoted(grouped.text)} at {grouped} is read as {grouped.readings[mark]}.")
+        notes.append(grouped.read_as(mark))
     return mark
 
 
@@ -175,7 +180,7 @@ def _value(cell: _Cell, mark: str) -> fmpq:
 
 def _limit_digits(values: list[fmpq], columns: int) -> None:
     limit = min(MAX_ROW_DIGITS // columns, MAX_TABLE_DIGITS // len(values))
-    ceiling = fmpq(10**limit) / max(1, max(map(abs, values)))
+    ceiling = 10**limit / max(fmpq(1), *map(abs, values))
     common = fmpz(1)
     for denominator in {value.q for value in values}:
         common = common.lcm(denominator)

@@ -1,0 +1,1 @@
+"""What `regproof solve` prints."""
