@@ -8,7 +8,7 @@ objective, so no face is finished twice, and in exact arithmetic the search ends
 The same search runs first in floats. That only chooses where the exact one starts.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 from typing import Any, Protocol
@@ -18,17 +18,13 @@ from flint import fmpq, fmpq_mat
 
 from regproof.exact.matrices import column, independent_columns, submatrix
 from regproof.exact.numbers import rational
+from regproof.exact.progress import Progress, quietly
 
 Number = Any  # float in the rehearsal, fmpq in the real search
 Sparse = dict[int, Number]
-Progress = Callable[[str], object]
 
 _WORTH_REHEARSING = 8  # features
 _REHEARSAL_ROUNDS_PER_FEATURE = 5  # rounding can make it cycle
-
-
-def quietly(stage: str) -> None:
-    """The `Progress` that reports nothing."""
 
 
 class _Objective(Protocol):
@@ -51,11 +47,14 @@ def search(G: fmpq_mat, c: fmpq_mat, l1: fmpq, progress: Progress = quietly) -> 
 
 
 def _rehearse(G: fmpq_mat, c: fmpq_mat, l1: fmpq) -> Sparse:
-    with suppress(ArithmeticError, np.linalg.LinAlgError), np.errstate(all="raise"):
-        rounds = _rounds(_Rounded(G, c, l1), {})
+    """Where the search ends in floats, or 0 if they break down."""
+    # Scaled to at most 1, so that the data's units cannot overflow a float.
+    curvature, slope = max(G[j, j] for j in range(G.nrows())), max(map(abs, c.entries()))
+    # A LinAlgError is a ValueError; so is a step that rounding has left with no way out.
+    with suppress(ArithmeticError, ValueError), np.errstate(all="raise", under="ignore"):
+        rounds = _rounds(_Rounded(G / curvature, c / slope, l1 / slope), {})
         *_, w = islice(rounds, _REHEARSAL_ROUNDS_PER_FEATURE * G.nrows())
-        if np.isfinite(list(w.values())).all():
-            return {j: rational(w_j) for j, w_j in w.items()}
+        return {j: rational(w_j) * slope / curvature for j, w_j in w.items()}
     return {}
 
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from flint import fmpq, fmpq_mat
 
 from regproof.errors import InputError
-from regproof.exact.active_set import Progress, quietly
 from regproof.exact.matrices import gram
 from regproof.exact.problem import Problem
+from regproof.exact.progress import Progress, quietly
 
 # Standard errors need a whole inverse, which costs as much as one solve a feature.
 MAX_FEATURES_FOR_STATISTICS = 50

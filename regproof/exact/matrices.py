@@ -1,4 +1,8 @@
-"""Small conveniences that flint's rational matrices lack."""
+"""Small conveniences that flint's rational matrices lack.
+
+Products are taken over a common denominator. flint's own reduce every entry of every factor to
+lowest terms, and those gcds cost more than the multiplication.
+"""
 
 from collections.abc import Sequence
 
@@ -13,14 +17,24 @@ def submatrix(M: fmpq_mat, rows: Sequence[int], columns: Sequence[int]) -> fmpq_
     return fmpq_mat(len(rows), len(columns), [M[i, j] for i in rows for j in columns])
 
 
+def columns_of(M: fmpq_mat, columns: Sequence[int]) -> fmpq_mat:
+    return submatrix(M, range(M.nrows()), columns)
+
+
 def gram(X: fmpq_mat, shift: fmpq | int = 0) -> fmpq_mat:
     """XᵀX + shift·I."""
-    whole, denominator = X.numer_denom()  # twice as quick as multiplying fractions
+    whole, denominator = X.numer_denom()
     G = fmpq_mat(whole.transpose() * whole) / denominator**2
     if shift:
         for j in range(G.nrows()):
             G[j, j] += shift
     return G
+
+
+def moment(X: fmpq_mat, y: fmpq_mat) -> fmpq_mat:
+    """Xᵀy."""
+    (left, d), (right, e) = X.numer_denom(), y.numer_denom()
+    return fmpq_mat(left.transpose() * right) / (d * e)
 
 
 def independent_columns(M: fmpq_mat) -> list[int]:

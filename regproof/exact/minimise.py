@@ -4,11 +4,10 @@ from typing import NamedTuple
 
 from flint import fmpq, fmpq_mat
 
-from regproof.exact.active_set import Progress, quietly, search
 from regproof.exact.certificate import is_minimiser
+from regproof.exact.lasso import lasso
 from regproof.exact.least_squares import least_norm, ridge
-from regproof.exact.matrices import gram
-from regproof.exact.uniqueness import is_only_minimiser
+from regproof.exact.progress import Progress, quietly
 
 
 class Minimum(NamedTuple):
@@ -34,9 +33,7 @@ def minimise(
 
 def _candidate(X: fmpq_mat, y: fmpq_mat, l1: fmpq, l2: fmpq, progress: Progress) -> Minimum:
     if l1:
-        G, c = gram(X, l2), X.transpose() * y
-        w = search(G, c, l1, progress)
-        return Minimum(w, unique=l2 > 0 or is_only_minimiser(G, c, l1, w))
+        return Minimum(*lasso(X, y, l1, l2, progress))
     if l2:
         return Minimum(ridge(X, y, l2), unique=True)
     w, rank = least_norm(X, y)

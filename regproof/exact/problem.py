@@ -10,10 +10,10 @@ import numpy as np
 from flint import fmpq, fmpq_mat
 
 from regproof.errors import InputError
-from regproof.exact.active_set import Progress, quietly
 from regproof.exact.matrices import column
 from regproof.exact.minimise import minimise
 from regproof.exact.numbers import fraction, rational
+from regproof.exact.progress import Progress, quietly
 from regproof.models import Model
 
 Number = int | float | Fraction | Decimal | str
@@ -63,7 +63,7 @@ def solve(
         fmpq_mat(len(features), features.shape[1], _rationals("X", features)),
         column(_rationals("y", target)),
         objective,
-        fit_intercept,
+        bool(fit_intercept),
     )
     w, intercept, unique = problem.minimum()
     return Solution(tuple(map(fraction, w.entries())), fraction(intercept), unique)
@@ -107,9 +107,9 @@ class Objective:
         strength = _parameter(names[0], alpha, usual_alpha)
         ratio = _parameter(names[1], l1_ratio, usual_ratio)
         if strength < 0:
-            raise InputError(f"{names[0]} must not be negative, but it is {alpha}.")
+            raise InputError(f"{names[0]} must not be negative.")
         if not 0 <= ratio <= 1:
-            raise InputError(f"{names[1]} must be between 0 and 1, but it is {l1_ratio}.")
+            raise InputError(f"{names[1]} must be between 0 and 1.")
         if model is Model.OLS and strength:
             raise InputError(
                 f"{names[0]} does not apply to ols, which has no penalty. "

@@ -7,7 +7,7 @@ from pathlib import Path
 from flint import fmpq, fmpq_mat, fmpz
 
 from regproof.errors import InputError, suggestion
-from regproof.exact.matrices import submatrix
+from regproof.exact.matrices import columns_of
 from regproof.exact.numbers import parse, quoted
 from regproof.exact.sheet import Row, Sheet, read_sheet
 from regproof.exact.spelling import COMMA, POINT, readings
@@ -58,8 +58,8 @@ def _table(sheet: Sheet, target: str | None, ignore: Sequence[str]) -> Table:
     values = [_value(cell, mark) for cell in cells]
     _limit_digits(values, len(columns))
     *features, target = columns
-    data, rows = fmpq_mat(len(sheet.rows), len(columns), values), range(len(sheet.rows))
-    X, y = submatrix(data, rows, range(len(features))), submatrix(data, rows, [len(features)])
+    data = fmpq_mat(len(sheet.rows), len(columns), values)
+    X, y = columns_of(data, range(len(features))), columns_of(data, [len(features)])
     return Table(tuple(features), target, X, y, tuple(notes))
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from flint import fmpq, fmpq_mat
 
 from regproof.exact.fit import Fit
-from regproof.exact.matrices import column, gram, independent_columns, submatrix
+from regproof.exact.matrices import column, gram, independent_columns, moment, submatrix
 
 _INVERTED_BY_HAND = 4  # unknowns
 
@@ -35,7 +35,7 @@ def work_out(fit: Fit, most_rows: int) -> Working:
     X, y = fit.problem.centred
     n, w = X.nrows(), fit.w
     l1, l2 = fit.problem.objective.penalties(n)
-    shifted, moment = gram(X, l2), X.transpose() * y
+    shifted, c = gram(X, l2), moment(X, y)
     unknowns = tuple(j for j, w_j in enumerate(w.entries()) if w_j or not l1)
     signs = column([1 if w[j, 0] > 0 else -1 for j in unknowns])
     system = submatrix(shifted, unknowns, unknowns)
@@ -44,15 +44,15 @@ def work_out(fit: Fit, most_rows: int) -> Working:
         l1=l1,
         l2=l2,
         gram=gram(X),
-        moment=moment,
+        moment=c,
         unknowns=unknowns,
         signs=signs,
         system=system,
-        right=submatrix(moment, unknowns, [0]) - signs * l1,
+        right=submatrix(c, unknowns, [0]) - signs * l1,
         solution=submatrix(w, unknowns, [0]),
         rank=rank,
         inverse=system.inv() if 1 < rank == len(unknowns) <= _INVERTED_BY_HAND else None,
         threshold=l1 / n,
-        correlations=tuple(((moment - shifted * w) / n).entries()),
+        correlations=tuple(((c - shifted * w) / n).entries()),
         residuals=y - X * w if n <= most_rows else None,
     )
