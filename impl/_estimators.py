@@ -3,13 +3,16 @@
 In every objective r = y − Xw − b, and sums over rows are weighted by `sample_weight`.
 """
 
+from dataclasses import replace
+
 import numpy as np
 
 from regproof.impl import _inputs
-from regproof.impl._elastic_net import elastic_net
+from regproof.impl._elastic_net import MAX_ITER, TOL, elastic_net
 from regproof.impl._least_squares import least_squares
 from regproof.impl._linear_model import LinearModel
 from regproof.impl._problem import Fit, Problem
+from regproof.impl._robust import huber, least_absolute_deviations
 
 
 class LinearRegression(LinearModel):
@@ -19,7 +22,9 @@ class LinearRegression(LinearModel):
         self.fit_intercept = fit_intercept
 
     def _solve(self, problem: Problem) -> Fit:
-        return least_squares(problem)
+        fit = least_squares(problem)
+        self.rank_ = fit.rank
+        return fit
 
 
 class Ridge(LinearModel):
@@ -36,27 +41,89 @@ class Ridge(LinearModel):
         alpha = _inputs.non_negative("alpha", self.alpha)
         if _inputs.flag("penalize_intercept", self.penalize_intercept) and problem.fit_intercept:
             with_ones = np.column_stack([np.ones(len(problem.y)), problem.X])
-            w = least_squares(Problem(with_ones, problem.y, problem.weights, False), alpha).coef
-            return Fit(w[1:], float(w[0]))
+            fit = least_squares(replace(problem, X=with_ones, fit_intercept=False), alpha)
+            return replace(fit, coef=fit.coef[1:], intercept=float(fit.coef[0]))
         return least_squares(problem, alpha)
 
 
 class ElasticNet(LinearModel):
-    """Minimises Σr²/(2n) + αρ‖w‖₁ + α(1 − ρ)‖w‖²/2, where ρ is `l1_ratio`."""
+    """Minimises Σr²/(2n) + αρ‖w‖₁ + α(1 − ρ)‖w‖²/2, where ρ is `l1_ratio`.
+
+    `dual_gap_` bounds how far that is above its minimum. `fit` warns if the gap exceeds `tol`
+    times the objective at w = 0.
+    """
+
+    _advice = "dual_gap_ is above what tol allows. Raise max_iter, tol or alpha"
 
     def __init__(
-        self, alpha: float = 1.0, *, l1_ratio: float = 0.5, fit_intercept: bool = True
+        self,
+        alpha: float = 1.0,
+        *,
+        l1_ratio: float = 0.5,
+        fit_intercept: bool = True,
+        tol: float = TOL,
+        max_iter: int = MAX_ITER,
     ) -> None:
         self.alpha = alpha
         self.l1_ratio = l1_ratio
         self.fit_intercept = fit_intercept
+        self.tol = tol
+        self.max_iter = max_iter
 
     def _solve(self, problem: Problem) -> Fit:
-        return elastic_net(problem, self.alpha, self.l1_ratio)
+        fit = elastic_net(
+            problem,
+            *_inputs.penalties(self.alpha, self.l1_ratio),
+            start=np.zeros(problem.X.shape[1]),
+            tol=_inputs.non_negative("tol", self.tol),
+            max_iter=_inputs.count("max_iter", self.max_iter),
+        )
+        self.dual_gap_, self.n_iter_ = fit.gap, fit.steps
+        return fit
 
 
 class Lasso(ElasticNet):
-    """Minimises Σr²/(2n) + α‖w‖₁."""
+    """Minimises Σr²/(2n) + α‖w‖₁. `dual_gap_` and `tol` are as in `ElasticNet`."""
 
-    def __init__(self, alpha: float = 1.0, *, fit_intercept: bool = True) -> None:
-        super().__init__(alpha, l1_ratio=1.0, fit_intercept=fit_intercept)
+    def __init__(
+        self,
+        alpha: float = 1.0,
+        *,
+        fit_intercept: bool = True,
+        tol: float = TOL,
+        max_iter: int = MAX_ITER,
+    ) -> None:
+        super().__init__(
+            alpha, l1_ratio=1.0, fit_intercept=fit_intercept, tol=tol, max_iter=max_iter
+        )
+
+
+class LADRegression(LinearModel):
+    """Minimises Σ|r|, by linear programming."""
+
+    _advice = "HiGHS could not settle every row. Look for extreme values in X and sample_weight"
+
+    def __init__(self, *, fit_intercept: bool = True) -> None:
+        self.fit_intercept = fit_intercept
+
+    def _solve(self, problem: Problem) -> Fit:
+        return least_absolute_deviations(problem)
+
+
+class HuberRegression(LinearModel):
+    """Minimises `huber_loss`: r²/2 up to |r| = δ, and linear beyond. δ is in the units of y."""
+
+    _advice = "raise max_iter or delta, or use LADRegression, the limit of a small delta"
+
+    def __init__(
+        self, delta: float = 1.0, *, fit_intercept: bool = True, max_iter: int = 1000
+    ) -> None:
+        self.delta = delta
+        self.fit_intercept = fit_intercept
+        self.max_iter = max_iter
+
+    def _solve(self, problem: Problem) -> Fit:
+        delta = _inputs.positive("delta", self.delta)
+        fit = huber(problem, delta, _inputs.count("max_iter", self.max_iter))
+        self.n_iter_ = fit.steps
+        return fit

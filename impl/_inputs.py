@@ -4,6 +4,7 @@ An array that is float64 already is not copied, so no solver may write to its ar
 """
 
 import math
+import warnings
 from numbers import Integral, Real
 from typing import TypeAlias
 
@@ -19,6 +20,11 @@ EPS = 2.0**-52
 
 class ConvergenceWarning(UserWarning):
     """A solver stopped before it could show that its answer is optimal."""
+
+
+def warn_unconverged(solver: str, advice: str) -> None:
+    """Points at the line that called the function that calls this."""
+    warnings.warn(f"{solver} did not converge; {advice}", ConvergenceWarning, stacklevel=3)
 
 
 def as_array(name: str, values: ArrayLike) -> Array:

@@ -1,12 +1,105 @@
-"""Least squares and ridge."""
+"""Least squares and ridge: minimise Σr²/2 + l2·‖w‖²/2, to the last digit."""
 
 import numpy as np
+from scipy.linalg import cho_solve, solve_triangular
 
-from regproof.impl._problem import Fit, Problem, centred
+from regproof.impl import _rank
+from regproof.impl._cholesky import by_cholesky
+from regproof.impl._design import NOISE, Design, refine, triangle
+from regproof.impl._doubled import Doubled
+from regproof.impl._inputs import EPS, Array, Indices
+from regproof.impl._problem import Fit, Problem
+
+# From this many entries in X on, speed is worth the last digits.
+LARGE = 50_000
+# A penalty that holds every column this far off the others' span makes the rank irrelevant.
+FIRM_PENALTY = 2.0**-33
+# Stacking the penalty below X takes a p×p matrix, which a wide X affords only up to here.
+MAX_STACKED = 500
 
 
-def least_squares(problem: Problem, alpha: float = 0.0) -> Fit:
-    X, y, x_mean, y_mean = centred(problem)
-    p = X.shape[1]
-    w = np.linalg.lstsq(np.vstack([X, np.sqrt(alpha) * np.eye(p)]), np.r_[y, np.zeros(p)])[0]
-    return Fit(w, float(y_mean - x_mean @ w))
+def least_squares(problem: Problem, l2: float = 0.0) -> Fit:
+    quick = by_cholesky(problem, l2) if problem.X.size >= LARGE else None
+    return quick or _by_qr(Design(problem, l2))
+
+
+def _by_qr(design: Design) -> Fit:
+    basis = _basis(design)
+    if len(basis) == len(design.features):
+        w, gap = on_columns(design, basis)
+    else:
+        w, gap = _in_row_space(design, *_rank.row_space(design, basis))
+    if not design.l2.any():  # a penalty can make a true coefficient as small as noise
+        w = w * (np.abs(w.hi) > NOISE * np.abs(w.hi).max())
+    return Fit(
+        *design.unscaled(w),
+        gap=design.unscaled_loss(gap),
+        converged=gap <= EPS * np.sum(design.R[:, design.target] ** 2),
+        rank=len(basis),
+    )
+
+
+def _basis(design: Design) -> Indices:
+    n, p = len(design.weights), len(design.features)
+    if design.l2.any() and p <= max(n, MAX_STACKED):
+        firm = _rank.independent(penalised(design, design.features), FIRM_PENALTY)
+        if len(firm) == p:
+            return firm
+    return _rank.independent(design.R[:, design.features], _rank.tolerance(design))
+
+
+def penalised(design: Design, columns: Indices) -> Array:
+    """The columns with the root of the penalty stacked below (`ridge/augmented`)."""
+    return np.vstack([design.R[:, columns], np.diag(np.sqrt(design.l2[columns]))])
+
+
+def descent(design: Design, w: Doubled, columns: Indices, of: Indices) -> Doubled:
+    """Entries `of` of the negative gradient Xᵀr − l2·w, where w is zero outside `columns`."""
+    correlations = design.correlations(columns, w[columns], design.target, of)
+    return correlations - w[of] * design.l2[of, None]
+
+
+def on_columns(
+    design: Design, columns: Indices, tilt: Array | float = 0.0
+) -> tuple[Doubled, float]:
+    """The minimiser that uses only these independent columns, with tiltᵀw added to the loss."""
+    p = len(design.features)
+    slope = Doubled(np.reshape(tilt, (-1, 1)))
+
+    def spread(step: Array) -> Array:
+        everywhere = np.zeros((p, 1))
+        everywhere[columns] = step
+        return everywhere
+
+    return refine(
+        triangle(penalised(design, columns)),
+        lambda w: descent(design, w, columns, of=columns) - slope,
+        (p, 1),
+        spread,
+    )
+
+
+def _in_row_space(
+    design: Design, basis: Indices, others: Indices, T: Array
+) -> tuple[Doubled, float]:
+    """The minimiser of least norm, which lies in the row space (`ols/minimum-norm`).
+
+    X = BM with B the basis and M = [I T]. So fit z = Mw on B, and spread it as w = Mᵀ(MMᵀ)⁻¹z.
+    With MMᵀ = LᵀL that w has the norm ‖L⁻ᵀz‖, which is what a ridge penalty sees.
+    """
+    scale = design.x_scale[:, None]
+    L = triangle(np.eye(len(basis)), T.T)
+    penalty = solve_triangular(L, np.diag(np.sqrt(design.l2[basis])), trans="T")
+
+    def spread(step: Array) -> Array:
+        w = np.empty_like(scale)
+        w[basis] = cho_solve((L, False), step / scale[basis])
+        w[others] = T.T @ w[basis]
+        return w * scale
+
+    return refine(
+        triangle(design.R[:, basis], penalty),
+        lambda w: descent(design, w, design.features, of=basis),
+        (len(scale), 1),
+        spread,
+    )

@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from regproof.impl._inputs import Array, as_matrix, as_vector, as_weights
+from regproof.impl._inputs import Array, as_matrix, as_vector, as_weights, warn_unconverged
 from regproof.impl._problem import Fit, Problem, checked_problem
 
 
@@ -19,6 +19,7 @@ class LinearModel(ABC):
     """Predicts X @ coef_ + intercept_. Parameters are stored as given, and checked by `fit`."""
 
     fit_intercept: bool
+    _advice = "the columns of X are too near to dependent. Drop some, or add a penalty"
 
     @abstractmethod
     def _solve(self, problem: Problem) -> Fit: ...
@@ -26,6 +27,8 @@ class LinearModel(ABC):
     def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         """Fit the model. A row of weight k counts as k copies of it; weight 0 deletes it."""
         fit = self._solve(checked_problem(X, y, sample_weight, self.fit_intercept))
+        if not fit.converged:
+            warn_unconverged(type(self).__name__, self._advice)
         self.coef_ = fit.coef
         self.intercept_ = fit.intercept
         self.n_features_in_ = len(fit.coef)

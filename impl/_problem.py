@@ -24,8 +24,14 @@ class Problem:
 
 @dataclass(frozen=True)
 class Fit:
+    """`gap` bounds the distance to the minimum, where the loss is Σr²/2."""
+
     coef: Array
     intercept: float
+    converged: bool
+    gap: float = 0.0
+    rank: int = 0
+    steps: int = 1
 
 
 def checked_problem(
@@ -38,15 +44,3 @@ def checked_problem(
         kept = np.flatnonzero(weights)
         X, y, weights = X[kept], y[kept], weights[kept]
     return Problem(X, y, weights, flag("fit_intercept", fit_intercept))
-
-
-def centred(problem: Problem) -> tuple[Array, Array, Array, float]:
-    """Centred X and y with each row times the root of its weight, and the means taken off."""
-    data = np.column_stack([problem.X, problem.y])
-    means = np.zeros(data.shape[1])
-    if problem.fit_intercept:
-        means = data[0] + np.average(data - data[0], axis=0, weights=problem.weights)
-    data -= means
-    if problem.weights is not None:
-        data *= np.sqrt(problem.weights)[:, None]
-    return data[:, :-1], data[:, -1], means[:-1], means[-1]

@@ -5,13 +5,11 @@ minimise ‖y − Xw‖²/(2n) + αρ‖w‖₁ + α(1 − ρ)‖w‖²/2, where
 For real data use the estimators, which stay accurate where these formulas do not.
 """
 
-import warnings
-
 import numpy as np
 from numpy.typing import ArrayLike
 
 from regproof.impl import _inputs
-from regproof.impl._inputs import Array, ConvergenceWarning
+from regproof.impl._inputs import Array
 
 __all__ = [
     "alpha_max",
@@ -77,11 +75,9 @@ def coordinate_descent(
         gap = duality_gap(X, y, w, alpha, l1_ratio)
         if gap <= target:
             return w
-    warnings.warn(
-        f"coordinate descent did not converge: the duality gap is {gap:.3g}, not {target:.3g}; "
-        "raise max_iter, or use Lasso or ElasticNet",
-        ConvergenceWarning,
-        stacklevel=2,
+    _inputs.warn_unconverged(
+        "coordinate descent",
+        f"the duality gap is {gap:.3g}, not {target:.3g}. Raise max_iter, or use ElasticNet",
     )
     return w
 

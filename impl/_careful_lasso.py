@@ -1,0 +1,74 @@
+"""The lasso and the elastic net in doubled precision, one feature at a time."""
+
+import numpy as np
+
+from regproof.impl import _rank
+from regproof.impl._active_set import descend, duality_gap
+from regproof.impl._design import NOISE, Design
+from regproof.impl._doubled import Doubled
+from regproof.impl._inputs import EPS, Array
+from regproof.impl._least_squares import descent, on_columns, penalised
+from regproof.impl._problem import Fit, Problem
+
+# l1 is a rounded product, so a correlation this near to it is a tie.
+TIE = 4 * EPS
+
+
+def careful_lasso(
+    problem: Problem, l1: float, l2: float, start: Array, tol: float, max_iter: int
+) -> Fit:
+    design = Design(problem, l2)
+    with np.errstate(over="ignore"):
+        scaled_l1 = l1 / design.weight_scale / design.y_scale / design.x_scale
+    # No correlation exceeds n in these units, so any larger l1 acts alike.
+    search = _Search(design, np.minimum(scaled_l1, 2 * len(problem.y)))
+    w = start * design.x_scale / design.y_scale
+    signs, seen = np.sign(w), set[bytes]()
+    lengths = np.linalg.norm(design.R, axis=0)
+    while True:
+        w = descend(w, signs, search.minimiser)
+        c = descent(design, search.w, np.flatnonzero(w), of=design.features).hi[:, 0]
+        limit = search.l1 + NOISE * (lengths[:-1] * (lengths[-1] + lengths[:-1] @ np.abs(w)) + EPS)
+        excess = (np.abs(c) - limit * (1 + TIE)) * (w == 0)
+        signs = np.sign(w) + 0.0
+        # Signs can come round again only if rounding has stalled the descent.
+        if excess.max() <= 0 or signs.tobytes() in seen or len(seen) >= max_iter:
+            break
+        seen.add(signs.tobytes())
+        entering = excess.argmax()
+        signs[entering] = np.sign(c[entering])
+
+    squares = np.sum((design.R @ np.append(w, -1)) ** 2) + design.l2 @ w**2
+    gap = duality_gap(w, c, squares, limit)
+    return Fit(
+        *design.unscaled(search.w),
+        converged=gap <= tol * lengths[-1] ** 2 / 2,
+        gap=design.unscaled_loss(gap),
+        steps=len(seen),
+    )
+
+
+class _Search:
+    """Minimises for given signs, and keeps the latest minimiser in doubled precision."""
+
+    w: Doubled
+
+    def __init__(self, design: Design, l1: Array) -> None:
+        self.design, self.l1 = design, l1
+
+    def minimiser(self, w: Array, signs: Array) -> Array:
+        design, support, tilt = self.design, np.flatnonzero(signs), self.l1 * signs
+        basis = support[_rank.independent(penalised(design, support), _rank.tolerance(design))]
+        if len(basis) == len(support):
+            self.w, _ = on_columns(design, support, tilt[support])
+            return self.w.hi[:, 0]
+
+        # Dependent columns can trade weight without changing the fit. Go the way that does not
+        # raise ‖w‖₁, past the point where a coefficient reaches zero.
+        spare = np.setdiff1d(support, basis)[:1]
+        direction = np.zeros_like(w)
+        direction[basis], direction[spare] = _rank.multipliers(design, basis, spare)[:, 0], -1
+        if tilt @ direction > 0 or (direction * signs >= 0).all():
+            direction = -direction
+        shrinking = direction * signs < 0
+        return w + direction * (1 + 2 * np.abs(w[shrinking] / direction[shrinking]).min())

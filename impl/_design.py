@@ -1,0 +1,119 @@
+"""A problem freed of its offsets and units without rounding, for the careful solvers."""
+
+from collections.abc import Callable
+from functools import cached_property
+
+import numpy as np
+from scipy.linalg import solve_triangular
+
+from regproof.impl._doubled import Doubled, power_of_two_above
+from regproof.impl._inputs import Array, Indices
+from regproof.impl._problem import Problem
+
+BLOCK_ROWS = 512
+MAX_REFINEMENTS = 100
+# Doubled precision cannot tell a number this much smaller than its neighbours from zero.
+NOISE = 2.0**-88
+
+
+class Design:
+    """The columns of X, and y as the last, centred and then scaled to below 1 by powers of two.
+
+    The solvers work in these units throughout. A ridge penalty `l2`·‖w‖² becomes Σ l2_j·w_j².
+    """
+
+    def __init__(self, problem: Problem, l2: float = 0.0) -> None:
+        n, p = problem.X.shape
+        weights = np.ones(n) if problem.weights is None else problem.weights
+        self.weight_scale = power_of_two_above(weights.max())
+        self.weights = weights[:, None] / self.weight_scale
+        self.blocks = [slice(start, start + BLOCK_ROWS) for start in range(0, n, BLOCK_ROWS)]
+        self.features, self.target = np.arange(p), np.array([p])
+        self.data = Doubled(np.column_stack([problem.X, problem.y]))
+        self.mean = self._mean() if problem.fit_intercept else Doubled(np.zeros((1, p + 1)))
+        for rows in self.blocks:
+            centred = self.data[rows] - self.mean
+            self.data.hi[rows], self.data.lo[rows] = centred.hi, centred.lo
+
+        size = np.maximum(self.data.hi.max(axis=0), -self.data.hi.min(axis=0))
+        l2 /= self.weight_scale
+        size[:p] = np.maximum(size[:p], np.sqrt(l2))  # or l2_j could overflow
+        scale = power_of_two_above(size)
+        self.data.hi /= scale
+        self.data.lo /= scale
+        self.x_scale, self.y_scale = scale[:p], scale[p]
+        self.l2 = l2 / self.x_scale / self.x_scale
+
+    def _mean(self) -> Doubled:
+        """Starting from a row of the data, so that a constant column is left exactly zero."""
+        mean = Doubled(self.data.hi[[self.weights.argmax()]])
+        for _ in range(2):  # each round finds 53 more bits
+            excess = Doubled(np.zeros_like(mean.hi))
+            for rows in self.blocks:
+                excess += Doubled(self.weights[rows].T) @ (self.data[rows] - mean)
+            mean += Doubled(excess.hi / self.weights.sum())
+        return mean
+
+    @cached_property
+    def R(self) -> Array:
+        """The R of a QR factorisation: few rows, with the weighted columns' lengths and angles."""
+        return self._factor()
+
+    def _factor(self) -> Array:
+        R = self.data.hi[:0]
+        height = max(BLOCK_ROWS, 4 * R.shape[1])
+        for start in range(0, len(self.weights), height):
+            rows = slice(start, start + height)
+            R = triangle(R, self.data.hi[rows] * np.sqrt(self.weights[rows]))
+        return R
+
+    def correlations(self, columns: Indices, w: Doubled, targets: Indices, of: Indices) -> Doubled:
+        """Of each column in `of`, with the weighted residuals of targets ≈ columns @ w."""
+        total = Doubled(np.zeros((len(of), len(targets))))
+        for rows in self.blocks:
+            block = self.data[rows]
+            residuals = block[:, targets] - block[:, columns] @ w
+            total += block[:, of].transpose() @ (residuals * self.weights[rows])
+        return total
+
+    def unscaled(self, w: Doubled) -> tuple[Array, float]:
+        """A column of coefficients in the caller's units, and b = ȳ − x̄ᵀw (`ols/intercept`)."""
+        x_mean, y_mean = self.mean[:, self.features], self.mean[:, self.target]
+        # A column with w_j = 0 must not set the scale of the product's error.
+        x_mean = x_mean * ((w.hi.T != 0) / self.x_scale)
+        shift = x_mean @ w
+        intercept = (y_mean - Doubled(shift.hi * self.y_scale, shift.lo * self.y_scale)).hi.item()
+        noise = NOISE * self.y_scale * (np.abs(x_mean.hi) @ np.abs(w.hi)).item()
+        return w.hi[:, 0] * self.y_scale / self.x_scale, intercept * (abs(intercept) > noise) + 0.0
+
+    def unscaled_loss(self, loss: float) -> float:
+        return loss * float(self.weight_scale) * float(self.y_scale) * float(self.y_scale)
+
+
+def triangle(*stacked: Array) -> Array:
+    """The R with RᵀR = ΣAᵀA, found without squaring any A."""
+    return np.linalg.qr(np.vstack(stacked), mode="r")
+
+
+def refine(
+    R: Array,
+    descent: Callable[[Doubled], Doubled],
+    shape: tuple[int, int],
+    spread: Callable[[Array], Array] = np.asarray,
+) -> tuple[Doubled, float]:
+    """Minimise a quadratic by Newton steps from zero. Also returns what is left to gain.
+
+    RᵀR need only be near the Hessian: each step wins about 16 − log₁₀ cond(R) digits, and where
+    they end is set by `descent`, the negative gradient, alone. `spread` turns a step in R's
+    coordinates into one in w's.
+    """
+    w, sizes = Doubled(np.zeros(shape)), [np.inf]
+    for _ in range(MAX_REFINEMENTS):
+        half_step = solve_triangular(R, descent(w).hi, trans="T", check_finite=False)
+        sizes.append(np.abs(half_step).max(initial=0))
+        if not sizes[-1] < sizes[-2]:
+            break
+        w += Doubled(spread(solve_triangular(R, half_step, check_finite=False)))
+        if sizes[-1] <= NOISE * sizes[1]:
+            break
+    return w, float(np.sum(half_step**2) / 2)

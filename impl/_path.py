@@ -1,0 +1,62 @@
+"""The regularisation path."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from regproof.impl import _inputs
+from regproof.impl._centred import Centred
+from regproof.impl._elastic_net import MAX_ITER, TOL, elastic_net
+from regproof.impl._inputs import Array
+from regproof.impl._problem import Problem, checked_problem
+
+GRID = np.geomspace(1, 1e-3, 100)
+
+
+@dataclass(frozen=True)
+class RegularizationPath:
+    """Row k of `coefs`, and entry k of the others, belong to `alphas[k]`."""
+
+    alphas: Array
+    coefs: Array
+    intercepts: Array
+    dual_gaps: Array
+
+
+def regularization_path(
+    X: ArrayLike,
+    y: ArrayLike,
+    alphas: ArrayLike | None = None,
+    *,
+    l1_ratio: float = 1.0,
+    fit_intercept: bool = True,
+    sample_weight: ArrayLike | None = None,
+) -> RegularizationPath:
+    """The `ElasticNet` fit at each α, each started from its neighbour's answer.
+
+    By default there are 100 values, from α_max down to α_max/1000 in equal ratios.
+    `l1_ratio=0` gives the path of ridge with λ = nα. It has no α_max, so it needs `alphas`.
+    """
+    problem = checked_problem(X, y, sample_weight, fit_intercept)
+    rho = _inputs.proportion("l1_ratio", l1_ratio)
+    grid = _default_grid(problem, rho) if alphas is None else _inputs.as_vector("alphas", alphas)
+    if grid.min() < 0:
+        raise ValueError(f"alphas must not be negative, but holds {grid.min()}")
+    size, w = len(grid), np.zeros(problem.X.shape[1])
+    path = RegularizationPath(grid.copy(), np.empty((size, len(w))), np.empty(size), np.empty(size))
+    for k in np.argsort(-grid):
+        fit = elastic_net(problem, *_inputs.penalties(grid[k], rho), w, TOL, MAX_ITER)
+        if not fit.converged:
+            _inputs.warn_unconverged(f"the path at alpha={grid[k]:.6g}", "leave that value out")
+        path.coefs[k], path.intercepts[k], path.dual_gaps[k] = fit.coef, fit.intercept, fit.gap
+        w = fit.coef
+    return path
+
+
+def _default_grid(problem: Problem, rho: float) -> Array:
+    if rho == 0:
+        raise ValueError("alphas must be given when l1_ratio is 0: no alpha makes ridge all zero")
+    data = Centred(problem)
+    grid: Array = GRID * np.abs(data.correlations(data.y)).max() / (problem.total_weight * rho)
+    return grid

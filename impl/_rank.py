@@ -1,0 +1,61 @@
+"""Which columns are independent, and how the others are made from them."""
+
+import numpy as np
+from scipy.linalg import qr
+
+from regproof.impl._design import Design, refine, triangle
+from regproof.impl._inputs import EPS, Array, Indices
+
+# An exchange must shrink a multiplier above this, and may not pivot on a mere trace of a column.
+LARGE_MULTIPLIER = 4.0
+SMALLEST_PIVOT = 2.0**-26
+
+
+def tolerance(design: Design) -> float:
+    """What rounding in the QR factorisation can leave of a dependent column of length 1."""
+    return float(4 * EPS * np.sqrt(sum(design.data.hi.shape)))
+
+
+def independent(columns: Array, tolerance: float) -> Indices:
+    """A largest set of columns that, scaled to length 1, each stand off the others' span."""
+    R, order = qr(columns / _lengths(columns), mode="r", pivoting=True, check_finite=False)
+    return np.sort(order[: np.count_nonzero(np.abs(R.diagonal()) > tolerance)]).astype(np.intp)
+
+
+def multipliers(design: Design, basis: Indices, others: Indices) -> Array:
+    """The T with others = basis @ T. Noise is set to zero: other units could magnify it."""
+    T, _ = refine(
+        triangle(design.R[:, basis]),
+        lambda T: design.correlations(basis, T, others, of=basis),
+        (len(basis), len(others)),
+    )
+    lengths = _lengths(design.R)
+    return T.hi * (np.abs(T.hi) * lengths[basis, None] > tolerance(design) * lengths[others])
+
+
+def row_space(design: Design, basis: Indices) -> tuple[Indices, Indices, Array]:
+    """A basis, the other columns, and their multipliers in the caller's units.
+
+    Columns in large units are exchanged into the basis until the multipliers are small.
+    That keeps the least-norm answer accurate in its tiny coefficients too.
+    """
+    scale, others = design.x_scale, np.setdiff1d(design.features, basis)
+    T, exchanged = multipliers(design, basis, others), basis.copy()
+    while True:
+        size = np.abs(T) * (np.abs(T) > SMALLEST_PIVOT) * scale[others] / scale[exchanged, None]
+        if size.max(initial=0) <= LARGE_MULTIPLIER:
+            break
+        i, j = np.unravel_index(size.argmax(), size.shape)
+        row, column = T[i] / T[i, j], T[:, j].copy()
+        row[j] += 1 / T[i, j]
+        column[i] -= 1
+        T -= np.outer(column, row)
+        exchanged[i], others[j] = others[j], exchanged[i]
+    if (exchanged != basis).any():
+        T = multipliers(design, exchanged, others)
+    return exchanged, others, T * scale[others] / scale[exchanged, None]
+
+
+def _lengths(columns: Array) -> Array:
+    lengths = np.linalg.norm(columns, axis=0)
+    return np.where(lengths > 0, lengths, 1)

@@ -1,0 +1,123 @@
+"""Least absolute deviations and Huber regression.
+
+Both losses see only the fitted values. So these are found first, in an orthonormal basis Q of the
+column space, where units and rank play no part. Least squares then names their coefficients.
+"""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+from scipy.optimize import brentq, linprog
+
+from regproof.impl import _rank
+from regproof.impl._design import Design, triangle
+from regproof.impl._doubled import power_of_two_above
+from regproof.impl._inputs import EPS, Array
+from regproof.impl._least_squares import least_squares
+from regproof.impl._problem import Fit, Problem
+
+ROUNDING = 16 * EPS
+MAX_PROGRAMMES = 20
+# HiGHS's tightest tolerances, and the range of residuals that they let it tell apart.
+HIGHS_TOLERANCE = 1e-10
+MAX_COST = 1e6
+# Outliers add no curvature. They are lent a little, so that the Hessian can be inverted.
+LEAST_LENT_CURVATURE = 1e-12
+
+
+def least_absolute_deviations(problem: Problem) -> Fit:
+    return _through_fitted_values(problem, _by_linear_programming)
+
+
+def huber(problem: Problem, delta: float, max_iter: int) -> Fit:
+    return _through_fitted_values(problem, partial(_by_newton, delta=delta, max_iter=max_iter))
+
+
+def _through_fitted_values(
+    problem: Problem, solve: Callable[[Array, Array, Array], tuple[Array, int, bool]]
+) -> Fit:
+    unweighted = replace(problem, weights=None)
+    design = Design(unweighted)
+    basis = _rank.independent(design.R[:, design.features], _rank.tolerance(design))
+    columns, level = design.data.hi[:, basis], 0.0
+    if problem.fit_intercept:
+        columns = np.column_stack([np.ones(len(columns)), columns])
+        level = float(np.median(problem.y))
+    if not columns.size:
+        return least_squares(problem)
+    Q = np.linalg.qr(columns).Q
+    weights = np.ones(len(Q)) if problem.weights is None else problem.weights
+    v, steps, converged = solve(Q, problem.y - level, weights / weights.max())
+    fit = least_squares(replace(unweighted, y=Q @ v))
+    return Fit(fit.coef, fit.intercept + level, converged and fit.converged, steps=steps)
+
+
+def _rounding(Q: Array, y: Array, v: Array) -> Array:
+    """How far from zero rounding alone can put each residual."""
+    return ROUNDING * (np.abs(y) + np.abs(Q) @ np.abs(v))
+
+
+def _by_linear_programming(Q: Array, y: Array, weights: Array) -> tuple[Array, int, bool]:
+    """The dual programme: maximise rᵀd, where Qᵀd = 0 and |d| ≤ weights.
+
+    v is optimal when d = weights·sign(r) wherever r ≠ 0. A far outlier hides the other rows from
+    HiGHS, so the programme is solved again at the scale of the rows that still break this rule.
+    """
+    v, d = np.zeros(Q.shape[1]), np.zeros(len(y))
+    for step in range(MAX_PROGRAMMES):
+        r = y - Q @ v
+        unsettled = (np.abs(r) > _rounding(Q, y, v)) & (d * np.sign(r) < weights * (1 - ROUNDING))
+        if not unsettled.any():
+            return v, step, True
+        scale = power_of_two_above(np.abs(r[unsettled]).max())
+        programme = linprog(
+            -np.clip(r, -MAX_COST * scale, MAX_COST * scale) / scale,
+            A_eq=Q.T / np.abs(Q).max(),
+            b_eq=np.zeros_like(v),
+            bounds=np.column_stack([-weights, weights]),
+            options={
+                "primal_feasibility_tolerance": HIGHS_TOLERANCE,
+                "dual_feasibility_tolerance": HIGHS_TOLERANCE,
+                "presolve": False,
+            },
+        )
+        if not programme.success:
+            break
+        v, d = v - programme.eqlin.marginals * scale / np.abs(Q).max(), programme.x
+    return v, step, False
+
+
+def _by_newton(
+    Q: Array, y: Array, weights: Array, delta: float, max_iter: int
+) -> tuple[Array, int, bool]:
+    """The loss is quadratic in pieces, so a Newton step from the right piece ends the search."""
+    v = np.zeros(Q.shape[1])
+    for step in range(max_iter):
+        r, rounding = y - Q @ v, _rounding(Q, y, v)
+        inside, pull = np.abs(r) <= delta + rounding, weights * np.clip(r, -delta, delta)
+        descent = pull @ Q
+        noise = (ROUNDING * np.abs(pull) + weights * rounding * inside) @ np.abs(Q)
+        if np.abs(descent).max() <= noise.max():
+            return v, step + 1, True
+        lent = max(0.1**step, LEAST_LENT_CURVATURE) * delta / np.maximum(np.abs(r), delta)
+        R = triangle(Q * np.sqrt(weights * np.where(inside, 1, lent))[:, None])
+        direction = np.linalg.solve(R, np.linalg.solve(R.T, descent))
+        v = v + direction * _best_step(r, Q @ direction, weights, delta)
+    return v, max_iter, False
+
+
+def _best_step(r: Array, change: Array, weights: Array, delta: float) -> float:
+    """The t that minimises the loss of r − t·change."""
+    pull = weights * change / np.abs(change).max()
+
+    def descent(t: float) -> float:
+        return float(pull @ np.clip((r - t * change) / delta, -1, 1))
+
+    if descent(0) <= 0:
+        return 0.0
+    far = 1.0
+    while descent(far) > 0:
+        far *= 4
+    return float(brentq(descent, 0, far, xtol=np.finfo(float).tiny, disp=False))
