@@ -45,7 +45,7 @@ def solve(
     """
     from regproof.exact.fit import fit, statistics
     from regproof.exact.problem import Objective, Problem
-    from regproof.exact.table import read_table
+    from regproof.exact.table import limit_penalty_digits, read_table
     from regproof.exact.working import work_out
     from regproof.render.solve.answer import as_json, as_page
     from regproof.render.solve.steps import LARGEST_SHOWN
@@ -59,6 +59,7 @@ def solve(
     with _progress() as progress:
         progress("Reading")
         table = read_table(file, target, ignore or ())
+        limit_penalty_digits(table, objective.alpha, objective.l1_ratio)
         answer = fit(Problem(table.X, table.y, objective, not no_intercept), progress)
         progress("Writing out")
         summary = statistics(answer) if stats else None

@@ -71,7 +71,8 @@ def solve(
 
 def _cells(name: str, values: Any) -> np.ndarray:
     try:
-        return np.asarray(values, dtype=object)
+        # Converted whole, a data frame would first round its integer columns to floats.
+        return np.asarray(values.astype(object) if hasattr(values, "iloc") else values, object)
     except ValueError:
         raise InputError(f"The rows of {name} differ in length.") from None
 

@@ -35,6 +35,7 @@ class Sheet:
     separator: str
     header: Row | None
     rows: list[Row]
+    has_title: bool = False
 
 
 def read_sheet(path: Path) -> Sheet:
@@ -48,7 +49,7 @@ def read_sheet(path: Path) -> Sheet:
         return Sheet(separator, None, rows)
     if at == len(rows) - 1:
         raise InputError(f"there are no rows of numbers below the header on line {rows[at].line}.")
-    return Sheet(separator, rows[at], rows[at + 1 :])
+    return Sheet(separator, rows[at], rows[at + 1 :], has_title=at > 0)
 
 
 def _text(path: Path) -> str:
@@ -67,7 +68,8 @@ def _text(path: Path) -> str:
 
 def _lines(text: str) -> Iterator[str]:
     """Every line, with comments blanked. A spreadsheet's #N/A is no comment."""
-    return ("\n" if line.startswith("# ") else line for line in io.StringIO(text, newline=None))
+    for line in io.StringIO(text, newline=None):
+        yield "\n" if line.startswith("# ") else line.rstrip() + "\n"
 
 
 def _separator(text: str) -> str:
@@ -83,7 +85,8 @@ def _separator(text: str) -> str:
 
 
 def _rows(text: str, separator: str) -> Iterator[Row]:
-    reader = csv.reader(_lines(text), delimiter=separator, skipinitialspace=True)
+    # Strict, or an open quotation mark in an ignored column would swallow rows unnoticed.
+    reader = csv.reader(_lines(text), delimiter=separator, skipinitialspace=True, strict=True)
     line, count = 1, 0
     try:
         for record in reader:
@@ -97,7 +100,7 @@ def _rows(text: str, separator: str) -> Iterator[Row]:
                 yield Row(line, cells)
             line = reader.line_num + 1
     except csv.Error as error:
-        raise InputError(f"line {line}: {error}. Is a quotation mark left open?") from None
+        raise InputError(f"line {line}: {error}. Check its quotation marks.") from None
 
 
 def _header_position(rows: list[Row]) -> int | None:

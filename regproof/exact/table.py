@@ -7,10 +7,10 @@ from pathlib import Path
 from flint import fmpq, fmpq_mat, fmpz
 
 from regproof.errors import InputError, suggestion
-from regproof.exact.matrices import columns_of
+from regproof.exact.matrices import column, columns_of, moment
 from regproof.exact.numbers import parse, quoted
 from regproof.exact.sheet import Row, Sheet, read_sheet
-from regproof.exact.spelling import COMMA, POINT, readings
+from regproof.exact.spelling import COMMA, POINT, looks_numeric, readings
 
 MAX_FEATURES = 300
 # Over one common denominator: the digits of a row, which the answer's follow, and of the table.
@@ -50,15 +50,30 @@ def read_table(path: Path, target: str | None = None, ignore: Sequence[str] = ()
         raise InputError(f"{path}: {error}") from None
 
 
+def limit_penalty_digits(table: Table, *penalties: fmpq) -> None:
+    """A penalty's digits reach every coefficient, just as the table's do."""
+    limit = MAX_ROW_DIGITS // len(table.features)
+    if sum(len(str(max(value.p, value.q))) for value in penalties) > limit:
+        raise InputError(
+            f"As a fraction the penalty passes {limit} digits, the limit for "
+            f"{len(table.features)} features. Round it, or use fewer columns."
+        )
+
+
 def _table(sheet: Sheet, target: str | None, ignore: Sequence[str]) -> Table:
     notes: list[str] = []
     columns = _choose(_columns(sheet, notes), target, ignore)
-    cells = [_cell(row, j, name) for row in sheet.rows for name, j in columns.items()]
+    cells = [_cell(sheet, row, j, name) for row in sheet.rows for name, j in columns.items()]
     mark = _decimal_mark(cells, sheet.separator, notes)
     values = [_value(cell, mark) for cell in cells]
     _limit_digits(values, len(columns))
     *features, target = columns
     data = fmpq_mat(len(sheet.rows), len(columns), values)
+    if _ends_in_totals(data):
+        notes.append(
+            f"Line {sheet.rows[-1].line} is the sum of the rows above it, and is read as data. "
+            "Delete it if it is a row of totals."
+        )
     X, y = columns_of(data, range(len(features))), columns_of(data, [len(features)])
     return Table(tuple(features), target, X, y, tuple(notes))
 
@@ -74,6 +89,8 @@ def _columns(sheet: Sheet, notes: list[str]) -> dict[str, int]:
         names = [*(f"x{k}" for k in range(1, len(used))), "y"]
         notes.append(f"There is no header, so line {top.line} is read as data.")
         return dict(zip(names, used, strict=True))
+    if sheet.has_title:
+        notes.append(f"Line {top.line} is read as the header, and what is above it is left out.")
     if not top[used[0]]:
         notes.append(f"Column {used.pop(0) + 1} has no name, so it is left out as row labels.")
     columns: dict[str, int] = {}
@@ -134,15 +151,17 @@ def _named(wanted: str, columns: dict[str, int]) -> str:
     )
 
 
-def _cell(row: Row, j: int, name: str) -> _Cell:
+def _cell(sheet: Sheet, row: Row, j: int, name: str) -> _Cell:
     cell = _Cell(row.line, j, name, row[j], readings(row[j]))
     if not cell.text:
         raise InputError(f"{cell}: the cell is missing. Fill it in, or delete the row.")
     if not cell.readings:
-        raise InputError(
-            f"{cell}: {quoted(cell.text)} is not a number. "
-            "Write it like 2, 0.1 or 1/3, or leave out the row or the column."
-        )
+        advice = "Write it like 2, 0.1 or 1/3"
+        if any(looks_numeric(other[j]) for other in sheet.rows):
+            advice += ", or delete the row"
+        else:
+            advice += ". If the column holds labels, delete it; `solve --ignore` also skips it"
+        raise InputError(f"{cell}: {quoted(cell.text)} is not a number. {advice}.")
     return cell
 
 
@@ -176,6 +195,11 @@ def _value(cell: _Cell, mark: str) -> fmpq:
         return parse(cell.readings.get(mark) or next(iter(cell.readings.values())))
     except InputError as error:
         raise InputError(f"{cell}: {error}.") from None
+
+
+def _ends_in_totals(data: fmpq_mat) -> bool:
+    above = data.nrows() - 1  # two rows can add up to a third by chance
+    return above > 2 and not any(moment(data, column([1] * above + [-1])).entries())
 
 
 def _limit_digits(values: list[fmpq], columns: int) -> None:

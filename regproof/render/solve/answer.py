@@ -15,10 +15,10 @@ from regproof.render.solve.page import Cell, Name, Page, page_for
 from regproof.render.solve.steps import write_steps
 
 _OBJECTIVES = {
-    Model.OLS: "RSS",
-    Model.RIDGE: "RSS + α‖w‖²",
-    Model.LASSO: "RSS/(2n) + α‖w‖₁",
-    Model.ELASTIC_NET: "RSS/(2n) + αρ‖w‖₁ + α(1 − ρ)‖w‖²/2",
+    Model.OLS: ("Least squares", "RSS"),
+    Model.RIDGE: ("Ridge", "RSS + α‖w‖²"),
+    Model.LASSO: ("Lasso", "RSS/(2n) + α‖w‖₁"),
+    Model.ELASTIC_NET: ("Elastic net", "RSS/(2n) + αρ‖w‖₁ + α(1 − ρ)‖w‖²/2"),
 }
 
 
@@ -46,11 +46,12 @@ def _write_problem(page: Page, table: Table, fit: Fit) -> None:
     if objective.model is Model.ELASTIC_NET:
         parameters += [" and $ρ$ = ", objective.l1_ratio]
     intercept = "a free intercept" if fit.problem.fit_intercept else "no intercept"
+    title, formula = _OBJECTIVES[objective.model]
     page.say(
-        f"{objective.model} for ",
+        f"{title} for ",
         Name(table.target),
         f", on $n = {table.X.nrows()}$ rows with {intercept}.\n",
-        f"Minimise ${_OBJECTIVES[objective.model]}$",
+        f"Minimise ${formula}$",
         *parameters,
         ".",
     )

@@ -196,6 +196,8 @@ class _Markdown(_Typeset):
 
 class _Latex(_Typeset):
     longest_fraction = 80
+    _LONGEST_NAME = 40
+    _ROWS_PER_TABLE = 30  # a tabular cannot break across pages
 
     def heading(self, title: str) -> None:
         self.blocks.append(rf"\subsection*{{{title}}}")
@@ -206,7 +208,11 @@ class _Latex(_Typeset):
     def _table(self, rows: list[list[str]]) -> str:
         header, *body = (" & ".join(row) + r" \\[3pt]" for row in rows)
         begin = rf"\begin{{center}}\begin{{tabular}}{{{'l' * len(rows[0])}}}"
-        return "\n".join([begin, header + r" \hline", *body, r"\end{tabular}\end{center}"])
+        end, step = r"\end{tabular}\end{center}", self._ROWS_PER_TABLE
+        return "\n".join(
+            "\n".join([begin, header + r" \hline", *body[start : start + step], end])
+            for start in range(0, len(body), step)
+        )
 
     def _inline(self, cell: Cell) -> str:
         text = super()._inline(cell)
@@ -216,6 +222,6 @@ class _Latex(_Typeset):
 
     def _name(self, text: str) -> str:
         # pdflatex stops at a letter that it has no font for; XeTeX and LuaTeX get the real name.
-        name = for_latex(text)
+        name = for_latex(text[: self._LONGEST_NAME]) + "..." * (len(text) > self._LONGEST_NAME)
         latin = re.sub("[^ -~À-ÏÑ-Ýß-ïñ-ýÿ]", "?", name)
         return name if name == latin else rf"\ifdefined\Umathcode{{{name}}}\else{{{latin}}}\fi{{}}"
