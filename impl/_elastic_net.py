@@ -1,23 +1,38 @@
 """The lasso and the elastic net: the quick solver, then the careful one if doubt remains."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+import numpy as np
+
 from regproof.impl._careful_lasso import careful_lasso
-from regproof.impl._inputs import Array
 from regproof.impl._least_squares import least_squares
 from regproof.impl._problem import Fit, Problem
+from regproof.impl._quick_lasso import QuickLasso
 
 TOL = 1e-10
 MAX_ITER = 10_000
 
 
-def elastic_net(
-    problem: Problem, l1: float, l2: float, start: Array, tol: float, max_iter: int
-) -> Fit:
-    """Minimises Σr²/(2n) + l1‖w‖₁ + l2‖w‖²/2, and gives the gap in those units."""
-    n = problem.total_weight
-    if l1 == 0:
-        fit = least_squares(problem, n * l2)
-    else:
-        fit = careful_lasso(problem, n * l1, n * l2, start, tol, max_iter)
-    return replace(fit, gap=fit.gap / n)
+def elastic_nets(
+    problem: Problem,
+    penalties: Iterable[tuple[float, float]],
+    tol: float = TOL,
+    max_iter: int = MAX_ITER,
+) -> Iterator[Fit]:
+    """For each (l1, l2) in turn, the minimiser of Σr²/(2n) + l1‖w‖₁ + l2‖w‖²/2 and its gap."""
+    n, w, quick = problem.total_weight, np.zeros(problem.X.shape[1]), None
+    for l1, l2 in penalties:
+        if l1 == 0:
+            fit = least_squares(problem, n * l2)
+        else:
+            with np.errstate(all="ignore"):  # what overflows here fails the solver's own check
+                quick = quick or QuickLasso(problem)
+                fit = quick.solve(n * l1, n * l2, w, tol, max_iter)
+            if not fit.converged:
+                quick = None  # to free its copy of X
+                start = fit.coef if np.isfinite(fit.gap) else np.zeros_like(w)
+                careful = careful_lasso(problem, n * l1, n * l2, start, tol, max_iter - fit.steps)
+                fit = replace(careful, steps=fit.steps + careful.steps)
+        w = fit.coef
+        yield replace(fit, gap=fit.gap / n)

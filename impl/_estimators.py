@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from regproof.impl import _inputs
-from regproof.impl._elastic_net import MAX_ITER, TOL, elastic_net
+from regproof.impl._elastic_net import MAX_ITER, TOL, elastic_nets
 from regproof.impl._least_squares import least_squares
 from regproof.impl._linear_model import LinearModel
 from regproof.impl._problem import Fit, Problem
@@ -71,14 +71,13 @@ class ElasticNet(LinearModel):
         self.max_iter = max_iter
 
     def _solve(self, problem: Problem) -> Fit:
-        fit = elastic_net(
+        (fit,) = elastic_nets(
             problem,
-            *_inputs.penalties(self.alpha, self.l1_ratio),
-            start=np.zeros(problem.X.shape[1]),
+            [_inputs.penalties(self.alpha, self.l1_ratio)],
             tol=_inputs.non_negative("tol", self.tol),
             max_iter=_inputs.count("max_iter", self.max_iter),
         )
-        self.dual_gap_, self.n_iter_ = fit.gap, fit.steps
+        self.dual_gap_, self.n_iter_ = fit.gap, max(fit.steps, 1)
         return fit
 
 

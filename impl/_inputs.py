@@ -40,7 +40,9 @@ def as_array(name: str, values: ArrayLike) -> Array:
         array = array.astype(np.float64, copy=False)
     except (TypeError, ValueError, OverflowError) as error:
         raise ValueError(f"{name} must be a rectangular array of real numbers: {error}") from None
-    if not np.isfinite(array).all():
+    flat = array.ravel("K")
+    # The product is the quicker test, but it may also overflow.
+    if not math.isfinite(np.vdot(flat, flat)) and not np.isfinite(array).all():
         where = np.argwhere(~np.isfinite(array))[0].tolist()
         raise ValueError(f"{name} holds NaN or infinity at {where}; drop or fill such values first")
     return array

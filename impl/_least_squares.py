@@ -8,10 +8,8 @@ from regproof.impl._cholesky import by_cholesky
 from regproof.impl._design import NOISE, Design, refine, triangle
 from regproof.impl._doubled import Doubled
 from regproof.impl._inputs import EPS, Array, Indices
-from regproof.impl._problem import Fit, Problem
+from regproof.impl._problem import LARGE, Fit, Problem
 
-# From this many entries in X on, speed is worth the last digits.
-LARGE = 50_000
 # A penalty that holds every column this far off the others' span makes the rank irrelevant.
 FIRM_PENALTY = 2.0**-33
 # Stacking the penalty below X takes a p×p matrix, which a wide X affords only up to here.
@@ -27,10 +25,10 @@ def _by_qr(design: Design) -> Fit:
     basis = _basis(design)
     if len(basis) == len(design.features):
         w, gap = on_columns(design, basis)
+        if not design.l2.any():  # a penalty can make a true coefficient as small as noise
+            w = w * (np.abs(w.hi) > NOISE * np.abs(w.hi).max())
     else:
         w, gap = _in_row_space(design, *_rank.row_space(design, basis))
-    if not design.l2.any():  # a penalty can make a true coefficient as small as noise
-        w = w * (np.abs(w.hi) > NOISE * np.abs(w.hi).max())
     return Fit(
         *design.unscaled(w),
         gap=design.unscaled_loss(gap),

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from regproof.impl import _inputs
 from regproof.impl._centred import Centred
-from regproof.impl._elastic_net import MAX_ITER, TOL, elastic_net
+from regproof.impl._elastic_net import elastic_nets
 from regproof.impl._inputs import Array
 from regproof.impl._problem import Problem, checked_problem
 
@@ -43,15 +43,17 @@ def regularization_path(
     grid = _default_grid(problem, rho) if alphas is None else _inputs.as_vector("alphas", alphas)
     if grid.min() < 0:
         raise ValueError(f"alphas must not be negative, but holds {grid.min()}")
-    size, w = len(grid), np.zeros(problem.X.shape[1])
-    path = RegularizationPath(grid.copy(), np.empty((size, len(w))), np.empty(size), np.empty(size))
-    for k in np.argsort(-grid):
-        fit = elastic_net(problem, *_inputs.penalties(grid[k], rho), w, TOL, MAX_ITER)
-        if not fit.converged:
-            _inputs.warn_unconverged(f"the path at alpha={grid[k]:.6g}", "leave that value out")
-        path.coefs[k], path.intercepts[k], path.dual_gaps[k] = fit.coef, fit.intercept, fit.gap
-        w = fit.coef
-    return path
+    order = np.argsort(-grid)
+    descending = list(elastic_nets(problem, [_inputs.penalties(grid[k], rho) for k in order]))
+    fits = [descending[k] for k in np.argsort(order)]
+    if missed := [float(alpha) for alpha, fit in zip(grid, fits, strict=True) if not fit.converged]:
+        _inputs.warn_unconverged("regularization_path", f"see dual_gaps for the alphas {missed}")
+    return RegularizationPath(
+        alphas=grid.copy(),
+        coefs=np.array([fit.coef for fit in fits]),
+        intercepts=np.array([fit.intercept for fit in fits]),
+        dual_gaps=np.array([fit.gap for fit in fits]),
+    )
 
 
 def _default_grid(problem: Problem, rho: float) -> Array:

@@ -7,6 +7,9 @@ from numpy.typing import ArrayLike
 
 from regproof.impl._inputs import Array, as_data, as_weights, flag
 
+# From this many entries in X on, speed is worth the last digits.
+LARGE = 50_000
+
 
 @dataclass(frozen=True)
 class Problem:

@@ -1,0 +1,84 @@
+"""The lasso and the elastic net in plain float64.
+
+The problem is solved on a working set of features. Then those that break the KKT conditions
+most join the set, until none does.
+"""
+
+import numpy as np
+from scipy.linalg import lapack
+
+from regproof.impl._active_set import descend, duality_gap
+from regproof.impl._centred import Centred
+from regproof.impl._cholesky import in_safe_range, well_conditioned_factor
+from regproof.impl._inputs import EPS, Array
+from regproof.impl._leaps import TIE, Leaps, violations, worst
+from regproof.impl._problem import LARGE, Fit, Problem
+from regproof.impl._working_set import WorkingSet
+
+FEWEST_NEWCOMERS = 96
+# While features remain outside the set, it is solved only to this share of the worst violation.
+ROUGHLY = 0.5
+# The relative error that a small problem's coefficients and intercept may each have.
+ACCURACY = 1e-10
+
+
+class QuickLasso:
+    """Keeps its working set from one penalty to the next."""
+
+    def __init__(self, problem: Problem) -> None:
+        self.data = Centred(problem)
+        self.working = WorkingSet(self.data)
+        self.b = self.data.correlations(self.data.y)
+
+    def solve(self, l1: float, l2: float, start: Array, tol: float, max_iter: int) -> Fit:
+        """`converged` is False also where float64 leaves the coefficients in doubt."""
+        data, working, w = self.data, self.working, start.copy()
+        residual, c, steps = data.y, self.b, 0
+        if w.any():
+            working.admit(w.nonzero()[0])
+            inside = w[working.members]
+            w[working.members] = descend(inside, np.sign(inside), self._leaps(l1, l2).minimiser)
+            residual = working.residual(w)
+            c = data.correlations(residual) - l2 * w
+
+        while (excess := violations(w, c, l1)).max() > 0:
+            support = w.nonzero()[0]
+            newcomers = worst(excess, max(FEWEST_NEWCOMERS, len(support) // 4))
+            working.admit(np.concatenate([support, newcomers]))
+            members = working.members
+            slack = ROUGHLY * excess.max() if len(members) < len(w) else 0
+            w[members], taken = self._leaps(l1, l2).run(w[members], slack, max_iter - steps)
+            if not taken:
+                break
+            steps += taken
+            residual = working.residual(w)
+            c = data.correlations(residual) - l2 * w
+
+        gap = duality_gap(w, c, residual @ residual + l2 * (w @ w), l1)
+        null_loss = data.y @ data.y / 2
+        trusted = in_safe_range(null_loss) and gap <= tol * null_loss
+        if trusted and w.any():
+            trusted = self._is_accurate(w, c, l1, l2)
+        return Fit(w, data.intercept(w), trusted, gap, steps=steps)
+
+    def _leaps(self, l1: float, l2: float) -> Leaps:
+        return Leaps(self.working.gram, self.b[self.working.members], l1, l2, len(self.data.y))
+
+    def _is_accurate(self, w: Array, c: Array, l1: float, l2: float) -> bool:
+        """A small gap vouches for the objective only. This vouches for the coefficients."""
+        places = w[self.working.members].nonzero()[0]
+        support = self.working.members[places]
+        miss = c[support] - l1 * np.sign(w[support])
+        # A feature that ties within rounding may be a twin. With l2 > 0 it is owed a share.
+        limit = l1 * (1 - TIE if l2 > 0 else 1 + ACCURACY)
+        if (np.abs(c[w == 0]) + np.abs(miss).max() > limit).any():
+            return False
+        factor = well_conditioned_factor(self._leaps(l1, l2).hessian(places))
+        if factor is None or self.data.X.size >= LARGE:
+            return factor is not None
+        size = np.abs(w[support])
+        error = np.abs(lapack.dpotrs(factor, miss, lower=True)[0]) + EPS * size
+        return bool(
+            (error <= ACCURACY * size).all()
+            and np.abs(self.data.x_mean[support]) @ error <= ACCURACY * abs(self.data.intercept(w))
+        )
