@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from .terms import SCALAR, Letter, Term, check_substitution, need, substitute, unknown, zero
+from regproof.derivations.kernel import terms
+from regproof.derivations.kernel.terms import SCALAR, Letter, Term, need
 
 
 @dataclass(frozen=True)
@@ -29,11 +30,11 @@ class ForAll:
     body: "Formula"
 
     def __post_init__(self) -> None:
-        unknown(self.bound)
+        terms.unknown(self.bound)
 
 
 Formula = Relation | Implies | ForAll
-FALSE = Relation(zero(SCALAR), ">")
+FALSE = Relation(terms.zero(SCALAR), ">")
 
 
 def free(formula: Formula) -> frozenset[Letter]:
@@ -45,11 +46,11 @@ def free(formula: Formula) -> frozenset[Letter]:
 
 
 def instance(formula: Formula, old: Term, new: Term) -> Formula:
-    check_substitution(old, new)
+    terms.check_substitution(old, new)
     if not old.free & free(formula):
         return formula
     if isinstance(formula, Relation):
-        return Relation(substitute(formula.term, old, new), formula.sign)
+        return Relation(terms.substitute(formula.term, old, new), formula.sign)
     if isinstance(formula, Implies):
         return Implies(instance(formula.premise, old, new), instance(formula.conclusion, old, new))
     need(not formula.bound.free & new.free, "instance: a variable would be captured")

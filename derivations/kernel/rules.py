@@ -8,9 +8,9 @@ Indices    at_least_one, sum_over, same_or_apart
 
 from dataclasses import dataclass
 
-from . import terms
-from .formulas import FALSE, ForAll, Formula, Implies, Relation, free, instance
-from .terms import Refused, Term, need, number, unknown
+from regproof.derivations.kernel import terms
+from regproof.derivations.kernel.formulas import FALSE, ForAll, Formula, Implies, Relation, free, instance
+from regproof.derivations.kernel.terms import Refused, Term, need, number, unknown
 
 
 @dataclass(frozen=True, init=False)

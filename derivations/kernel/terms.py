@@ -216,7 +216,7 @@ def _dummy(size: str) -> Term:
 
 
 def _split(scalar: Term, vector: Letter) -> Iterable[tuple[Term, Word, list[Term]]]:
-    """Of each monomial: the part free of `vector`, the other letters, and the u of each vectorᵀu."""
+    """Of each monomial: the part free of `vector`, the other letters, the u of each vectorᵀu."""
     need(scalar.shape == SCALAR, "total, gradient: scalars only")
     for (bag, _), coefficient in scalar.monomials.items():
         fixed = frozenset(power for power in bag if vector not in _free(power[0]))

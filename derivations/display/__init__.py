@@ -1,0 +1,1 @@
+"""Write claims out for a reader, as Unicode text, LaTeX or Markdown."""

@@ -1,0 +1,59 @@
+"""The Huber loss: r²/2 for |r| ≤ δ, and δ(|r| − δ/2) beyond."""
+
+from sympy import symbols
+
+from regproof.derivations.proof.notation import Abs, And, Cases, Eq, define, name
+from regproof.derivations.proof.proof import Fact, Proof
+from regproof.derivations.proof.theorem import theorem
+
+r, s, delta, theta = symbols("r s δ θ")
+inside, outside = r**2 / 2, delta * (Abs(r) - delta / 2)
+H = define("H({0})", Cases(Abs(r) <= delta, inside, outside), r)
+psi = define("ψ({0})", Cases(r > delta, delta, Cases(r < -delta, -delta, r)), r)
+
+
+@theorem("losses/huber", "The Huber loss")
+def huber(proof: Proof) -> tuple[Fact, ...]:
+    """The two pieces join smoothly into a convex loss, whose slope $ψ$ is at most $δ$ in size.
+
+    Smoothly, because $H$ leaves its tangent line by at most half the square of the step.
+    """
+    proof.given(delta > 0)
+    with proof.suppose(Eq(Abs(r), delta)):
+        meet = proof.have(Eq(inside, outside), "both are $δ²/2$")
+    with proof.take(r):
+        gentle = proof.have(Abs(psi(r)) <= delta, "$ψ$ clips its argument")
+        through_slope = proof.have(Eq(H(r), psi(r) * r - psi(r) ** 2 / 2), "in each of the three cases")
+    with proof.take(r), proof.take(s):
+        nearest = proof.have(
+            (psi(s) - psi(r)) * (s - psi(s)) >= 0,
+            "where $s$ is clipped, $ψ(s)$ is the end of $[−δ, δ]$ on its side",
+        )
+    with proof.take(r), proof.take(s):
+        rise, turn = H(s) - H(r) - psi(r) * (s - r), psi(s) - psi(r)
+        split = proof.have(
+            Eq(rise, turn**2 / 2 + turn * (s - psi(s))),
+            "write $H$ through $ψ$",
+            through_slope.at(r),
+            through_slope.at(s),
+        )
+        above = proof.have(rise >= 0, "neither term is negative", split, nearest.at(r, s))
+        near = (
+            proof.calc((s - r) ** 2 / 2 - rise)
+            .eq((s - r - turn) ** 2 / 2 - turn * (r - psi(r)), "multiply out", split)
+            .ge(0, "neither term is negative", nearest.at(s, r))
+        )
+        tangent = proof.have(And(rise >= 0, rise <= (s - r) ** 2 / 2), "together", above, near)
+    with proof.suppose(And(theta >= 0, theta <= 1)):
+        m = name("m", theta * r + (1 - theta) * s)
+        convex = (
+            proof.calc(theta * H(r) + (1 - theta) * H(s))
+            .ge(
+                H(m) + psi(m) * (theta * (r - m) + (1 - theta) * (s - m)),
+                "both lie above the tangent at $m$",
+                above.at(m, r),
+                above.at(m, s),
+            )
+            .eq(H(theta * r + (1 - theta) * s), "the bracket is 0")
+        )
+    return meet, tangent, convex, gentle

@@ -1,0 +1,154 @@
+"""The arguments that the lasso and the elastic net share. They differ only in two weights."""
+
+from functools import cached_property
+
+from sympy import Basic, Expr
+
+from regproof.derivations import soft_threshold as soft
+from regproof.derivations.proof.notation import (
+    Abs,
+    Definition,
+    Entry,
+    Eq,
+    ForAll,
+    Ne,
+    SquaredNorm,
+    define,
+    dot,
+    name,
+)
+from regproof.derivations.proof.proof import Fact, Proof
+from regproof.derivations.proof.theorem import theorem
+from regproof.derivations.symbols import (
+    X,
+    column,
+    j,
+    k,
+    lam,
+    minimiser_of,
+    n,
+    norm1,
+    only_minimiser_of,
+    partial_residual,
+    t,
+    v,
+    w,
+    with_entry,
+    y,
+)
+
+
+@theorem("lemma/one-entry", "Changing one entry")
+def one_entry(proof: Proof) -> Fact:
+    """Setting $w_j$ to $t$ changes one term of $‖w‖₁$."""
+    change = Abs(t) - Abs(Entry(w, j))
+    with proof.take(k):
+        each = proof.have(
+            Eq(Abs(Entry(with_entry(t), k)), Abs(Entry(w, k)) + dot(k, j) * change),
+            "$e_kᵀe_j$ is 1 if $k = j$, and otherwise 0",
+        )
+    return proof.have(Eq(norm1(with_entry(t)), norm1(w) + change), "sum over $k$", each.summed())
+
+
+class L1Objective:
+    """‖y − Xw‖²/(2n) + l1‖w‖₁ + l2‖w‖²/2, under the conditions that keep l1 and l2 from being < 0."""
+
+    def __init__(self, letter: str, l1: Expr, l2: Expr, conditions: tuple[Basic, ...]) -> None:
+        self.l1, self.l2, self.conditions = l1, l2, conditions
+        error = SquaredNorm(y - X * w) / (2 * n)
+        self.value = define(f"{letter}({{0}})", error + l1 * norm1(w) + l2 * SquaredNorm(w) / 2, w)
+        self.minimises = minimiser_of(self.value)
+        correlations = X.T * (y - X * w) / n
+        self.pull = name("g", correlations - l2 * w if l2 != 0 else correlations)
+        self.stationary = soft.in_subdifferential(Entry(self.pull, j), l1, Entry(w, j))
+        self.kkt = define("$w$ meets the KKT conditions", ForAll(j, self.stationary))()
+        self.curvature = dot(column(j), column(j)) / n + l2
+        self.correlation = dot(column(j), partial_residual) / n
+        self.as_scalars = {soft.b: self.correlation, soft.q: self.curvature, lam: l1}
+        self.update = soft.scaled_solution.xreplace(self.as_scalars)
+
+    @cached_property
+    def along_j(self) -> Definition:
+        return define("f({0})", self.value(with_entry(t)), t)
+
+    def coordinate_update(self, proof: Proof) -> Fact:
+        proof.given(*self.conditions, self.curvature > 0)
+        f, l1, l2 = self.along_j, self.l1, self.l2
+        others = l1 * (norm1(w) - Abs(Entry(w, j))) + l2 * (SquaredNorm(w) - Entry(w, j) ** 2) / 2
+        constant = name("C", SquaredNorm(partial_residual) / (2 * n) + others)
+        with proof.take(t):
+            scalar = (
+                proof.calc(f(t))
+                .eq(
+                    SquaredNorm(partial_residual - t * column(j)) / (2 * n)
+                    + (l1 * Abs(t) + l2 * t**2 / 2)
+                    + others,
+                    "only entry $j$ changes",
+                    one_entry,
+                )
+                .eq(
+                    self.curvature * t**2 / 2 - self.correlation * t + l1 * Abs(t) + constant,
+                    "multiply out; $C$ does not depend on $t$",
+                )
+            )
+        least = soft.scaled.at(self.as_scalars)
+        with proof.take(t), proof.suppose(Ne(t, self.update)):
+            higher = proof.have(
+                f(t) > f(self.update),
+                "the soft threshold, divided by the curvature, minimises such a function",
+                scalar.at(t),
+                scalar.at(self.update),
+                least.at(t),
+            )
+        return proof.have(only_minimiser_of(f)(self.update), "every other point is higher", higher)
+
+    def kkt_sufficient(self, proof: Proof) -> tuple[Fact, Fact]:
+        proof.given(*self.conditions)
+        kkt = proof.given(self.kkt)
+        f, g, l1, w_j, v_j = self.value, self.pull, self.l1, Entry(w, j), Entry(v, j)
+        bowl = SquaredNorm(X * (v - w)) / (2 * n) + self.l2 * SquaredNorm(v - w) / 2
+        with proof.take(v):
+            with proof.take(j):
+                each = proof.have(
+                    l1 * Abs(v_j) >= l1 * Abs(w_j) + Entry(g, j) * (v_j - w_j),
+                    "$g_j$ is the slope of a line below the penalty",
+                    kkt.at(j),
+                    soft.supporting_line.at({soft.g: Entry(g, j), lam: l1, soft.w: w_j, t: v_j}),
+                )
+            penalty = proof.have(
+                l1 * norm1(v) >= l1 * norm1(w) + dot(g, v - w), "sum over $j$", each.summed()
+            )
+            margin = (
+                proof.calc(f(v))
+                .eq(
+                    f(w) + bowl + l1 * norm1(v) - l1 * norm1(w) - dot(g, v - w),
+                    "write $v = w + (v − w)$ and multiply out",
+                )
+                .ge(f(w) + bowl, "by the sum above", penalty)
+            )
+            least = proof.have(f(v) >= f(w), "a squared norm is never negative", margin)
+        return proof.have(self.minimises(w), "no point is lower", least), margin
+
+    def kkt_necessary(self, proof: Proof) -> Fact:
+        proof.given(*self.conditions)
+        least = proof.given(self.minimises(w))
+        f, l1, w_j, g_j = self.value, self.l1, Entry(w, j), Entry(self.pull, j)
+        with proof.take(j):
+            convex = proof.have(
+                SquaredNorm(column(j)) / n + self.l2 >= 0, "a squared norm is never negative"
+            )
+            with proof.take(t):
+                rise = self.curvature * (t - w_j) ** 2 / 2 - g_j * (t - w_j)
+                no_descent = (
+                    proof.calc(rise + l1 * Abs(t) - l1 * Abs(w_j))
+                    .eq(f(with_entry(t)) - f(w), "only entry $j$ changes", one_entry)
+                    .ge(0, "$w$ is a minimiser", least.at(with_entry(t)))
+                )
+            each = proof.have(
+                self.stationary,
+                "otherwise a short step along $j$ would descend",
+                no_descent,
+                convex,
+                soft.no_descent.at({soft.q: self.curvature, soft.g: g_j, soft.w: w_j, lam: l1}),
+            )
+        return proof.have(self.kkt, "this holds for every $j$", each)

@@ -1,0 +1,43 @@
+"""Two arguments that hold for any penalty, and so serve both ridge and the lasso."""
+
+from collections.abc import Callable
+
+from sympy import Expr
+
+from regproof.derivations.proof.notation import Definition
+from regproof.derivations.proof.proof import Fact, Proof
+from regproof.derivations.symbols import minimiser_of, t, v, w
+from regproof.derivations.proof.notation import Eq
+
+
+def penalty_shrinks(
+    proof: Proof,
+    size: Callable[[Expr], Expr],
+    weights: tuple[Expr, Expr],
+    objectives: tuple[Definition, Definition],
+) -> Fact:
+    """w minimises the objective with the lighter weight, and v the one with the heavier."""
+    (light, heavy), (f, g) = weights, objectives
+    proof.given(light < heavy)
+    w_is_least, v_is_least = proof.given(minimiser_of(f)(w)), proof.given(minimiser_of(g)(v))
+    first = proof.have(f(w) <= f(v), "$w$ is a minimiser", w_is_least.at(v))
+    second = proof.have(g(v) <= g(w), "$v$ is a minimiser", v_is_least.at(w))
+    product = proof.have(
+        (heavy - light) * (size(v) - size(w)) <= 0, "add the two: the errors cancel", first, second
+    )
+    return proof.have(size(v) <= size(w), "the first factor is positive", product)
+
+
+def penalty_constrains(
+    proof: Proof, size: Callable[[Expr], Expr], weight: Expr, error: Definition, f: Definition
+) -> Fact:
+    proof.given(weight >= 0)
+    least, touches = proof.given(minimiser_of(f)(w)), proof.given(Eq(t, size(w)))
+    with proof.take(v), proof.suppose(size(v) <= t):
+        return (
+            proof.calc(error(v))
+            .eq(f(v) - weight * size(v), "take the penalty off")
+            .ge(f(w) - weight * size(v), "$w$ is a minimiser", least.at(v))
+            .eq(error(w) + weight * (t - size(v)), "by the choice of $t$", touches)
+            .ge(error(w), "neither factor is negative")
+        )

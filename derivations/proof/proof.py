@@ -1,0 +1,264 @@
+"""Write a proof one step at a time. Each step is checked by the kernel as it is added."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field, replace
+from typing import Protocol
+
+import sympy
+from sympy import Basic, Expr
+
+from regproof.derivations.display.formulas import TEXT
+from regproof.derivations.kernel import rules
+from regproof.derivations.kernel.formulas import Formula, free
+from regproof.derivations.kernel.rules import Theorem
+from regproof.derivations.kernel.terms import SCALAR, Letter, Refused
+from regproof.derivations.proof import notation
+from regproof.derivations.proof.meaning import formula, term
+from regproof.derivations.proof.steps import Assumption, Move, Step, StepRejected
+from regproof.derivations.tactics import background, logic
+from regproof.derivations.tactics.letters import spell
+from regproof.derivations.tactics.search import Stuck, derive
+
+
+@dataclass
+class Fact:
+    """A step's result. Once its block closes, it says "for every v, if ..., then" the result."""
+
+    theorem: Theorem
+    statement: Basic | None = None
+    step: int | None = None
+    claim: str | None = None
+    conditions: tuple[Formula, ...] = ()  # the hypotheses of a cited theorem, still to be shown
+
+    def at(self, *values: Expr | int) -> "Fact":
+        theorem = self.theorem
+        for value in values:
+            theorem = rules.specialise(theorem, term(_exact(value)))
+        return Fact(theorem, None, self.step, self.claim, self.conditions)
+
+    def part(self, position: int) -> "Fact":
+        """One of the statements that this one joins with "and"."""
+        assert isinstance(self.statement, notation.And)
+        statement = self.statement.args[position]
+        return Fact(derive(formula(statement), [self.theorem]), statement, self.step)
+
+    def summed(self) -> "Fact":
+        return Fact(rules.sum_over(self.theorem), step=self.step)
+
+
+class Citable(Protocol):
+    def at(self, values: Mapping[Basic, Expr | int]) -> Fact: ...
+
+
+@dataclass
+class _Scope:
+    facts: list[Fact] = field(default_factory=list)
+    standing: list[Fact] = field(default_factory=list)  # used without being cited
+    justified: dict[Letter, list[Theorem]] = field(default_factory=dict)
+
+
+class Proof:
+    def __init__(self, claim: str) -> None:
+        self.claim = claim
+        self.hypotheses: list[Basic] = []
+        self.assumptions: list[Assumption] = []
+        self.steps: list[Step] = []
+        self._scopes = [_Scope()]
+
+    def given(self, *statements: Basic) -> Fact:
+        """Hypotheses of the theorem. Those on plain numbers, like λ > 0, need not be cited."""
+        for statement in statements:
+            with self._blaming("hypothesis", statement):
+                fact = self._assumed(statement)
+            self.hypotheses.append(statement)
+            if all(letter.shape == SCALAR for letter in free(fact.theorem.conclusion)):
+                self._scopes[-1].standing.append(fact)
+        whole = statements[0] if len(statements) == 1 else notation.And(*statements)
+        return Fact(derive(formula(whole), [rules.assume(formula(a)) for a in statements]), whole)
+
+    def assume(self, assumption: Assumption) -> Fact:
+        """An outside fact, which is listed with the theorem."""
+        self.assumptions.append(assumption)
+        with self._blaming("assumption", assumption.statement):
+            fact = self._assumed(assumption.statement)
+        fact.step = self._record(Move.ASSUME, assumption.statement, assumption.name)
+        return fact
+
+    @contextmanager
+    def take(self, x: Basic) -> Iterator[None]:
+        """Take any x."""
+        self._record(Move.TAKE, x)
+        with self._block() as scope:
+            yield
+        with self._blaming("generalising over", x):
+            for fact in scope.facts:
+                fact.theorem = logic.for_all(term(x), fact.theorem)
+                fact.statement = notation.ForAll(x, fact.statement)
+
+    @contextmanager
+    def suppose(self, statement: Basic) -> Iterator[Fact]:
+        """Suppose that the statement holds. Steps inside the block need not cite it."""
+        number = self._record(Move.SUPPOSE, statement)
+        with self._block() as scope:
+            with self._blaming(f"step {number}", statement):
+                supposed = self._assumed(statement)
+            supposed.step = number
+            scope.standing.append(supposed)
+            yield supposed
+        for fact in scope.facts:
+            fact.theorem = rules.discharge(formula(statement), fact.theorem)
+            fact.statement = notation.If(statement, fact.statement)
+
+    def have(self, statement: Basic, why: str, *cited: "Fact | Citable") -> Fact:
+        theorem = self.step(Move.HAVE, statement, why, cited)
+        fact = Fact(theorem, statement, self.steps[-1].number)
+        self._scopes[-1].facts.append(fact)
+        return fact
+
+    def calc(self, start: Expr) -> "Calculation":
+        calculation = Calculation(self, start)
+        self._scopes[-1].facts.append(calculation)
+        return calculation
+
+    def step(
+        self, move: Move, statement: Basic, why: str, cited: Sequence["Fact | Citable"]
+    ) -> Theorem:
+        number = self._record(move, statement, why)
+        with self._blaming(f"step {number}", statement):
+            facts = [each if isinstance(each, Fact) else each.at({}) for each in cited]
+            theorem = self._check(statement, facts)
+        self.steps[-1] = replace(
+            self.steps[-1],
+            earlier_steps=tuple(sorted({fact.step for fact in facts if fact.step})),
+            claims=tuple(dict.fromkeys(fact.claim for fact in facts if fact.claim)),
+        )
+        return theorem
+
+    def _check(self, statement: Basic, cited: list[Fact]) -> Theorem:
+        goal = formula(statement)
+        standing = [fact for scope in self._scopes for fact in scope.standing]
+        facts = [fact.theorem for fact in standing + cited if not fact.conditions]
+        for written in [statement, *(fact.statement for fact in cited if fact.statement is not None)]:
+            facts += background.signs_in(written)
+        self._need_defined(goal, statement)
+        facts += [self._met(fact, facts) for fact in cited if fact.conditions]
+        if isinstance(statement, notation.Invertible):
+            facts.append(logic.invertible_if_injective(term(statement.args[0])))
+        return derive(goal, facts + self._background(goal, facts))
+
+    def _met(self, cited: Fact, facts: list[Theorem]) -> Theorem:
+        """The conclusion of a cited theorem, once its hypotheses are shown to hold here."""
+        theorem = cited.theorem
+        in_scope = {fact.conclusion: fact for fact in self._in_scope()}
+        for needed in cited.conditions:
+            shown = in_scope.get(needed) or derive(needed, facts + self._background(needed, facts))
+            theorem = rules.apply(rules.discharge(needed, theorem), shown)
+        return theorem
+
+    def _background(self, goal: Formula, facts: list[Theorem]) -> list[Theorem]:
+        formulas = [goal, *(fact.conclusion for fact in facts)]
+        found = background.sizes_in(formulas)
+        for letter in background.partial_letters(formulas):
+            with suppress(Refused):
+                found += self._justified(letter, ())
+        return found
+
+    def _need_defined(self, meaning: Formula, statement: Basic) -> None:
+        for letter in background.partial_letters([meaning]):
+            self._justified(letter, background.signs_in(statement))
+
+    def _justified(self, letter: Letter, signs: Sequence[Theorem]) -> list[Theorem]:
+        for scope in self._scopes:
+            if letter in scope.justified:
+                return scope.justified[letter]
+        # Only what concerns the letter's own variables can show that it exists.
+        variables = letter.arguments[0].free
+        near = [
+            fact
+            for fact in self._in_scope()
+            if {x for x in free(fact.conclusion) if x.kind != "index"} <= variables
+        ]
+        inner = background.partial_letters([rules.square(letter.arguments[0]).conclusion])
+        near += [fact for x in inner for fact in self._justified(x, signs)]
+        found = self._scopes[-1].justified[letter] = background.justify(letter, [*near, *signs])
+        return found
+
+    def _in_scope(self) -> list[Theorem]:
+        return [fact.theorem for scope in self._scopes for fact in scope.facts]
+
+    def _assumed(self, statement: Basic) -> Fact:
+        self._need_defined(formula(statement), statement)
+        fact = Fact(rules.assume(formula(statement)), statement)
+        self._scopes[-1].facts.append(fact)
+        return fact
+
+    def _record(self, move: Move, statement: Basic, why: str = "") -> int:
+        last = self.steps[-1] if self.steps else None
+        joins = move == Move.CHAIN or (move == Move.SUPPOSE and last and last.move == Move.TAKE)
+        number = (last.number if last else 0) + (0 if joins else 1)
+        self.steps.append(Step(number, move, statement, why, len(self._scopes) - 1))
+        return number
+
+    @contextmanager
+    def _block(self) -> Iterator[_Scope]:
+        self._scopes.append(scope := _Scope())
+        yield scope
+        self._scopes.pop()
+        self._scopes[-1].facts += scope.facts
+
+    @contextmanager
+    def _blaming(self, place: str, statement: Basic) -> Iterator[None]:
+        try:
+            yield
+        except (Stuck, Refused) as error:
+            why = str(error)
+            if isinstance(error, Stuck):
+                left, sign = spell(error.goal.term), error.goal.sign.replace(">=", "≥")
+                why = f"left over: {left}, which the facts cited do not show to be {sign} 0"
+            raise StepRejected(f"{self.claim}, {place}: {TEXT.plain(statement)}\n  {why}") from None
+
+
+class Calculation(Fact):
+    """A chain of comparisons. As a fact, it compares its first expression with its last."""
+
+    def __init__(self, proof: Proof, start: Expr) -> None:
+        super().__init__(rules.evident(term(sympy.Integer(0))))
+        self._proof, self._start, self._last = proof, start, start
+        self._links: list[Theorem] = []
+        self._comparison = sympy.Eq
+
+    def eq(self, value: Expr | int, why: str, *cited: Fact | Citable) -> "Calculation":
+        return self._link(sympy.Eq, value, why, cited)
+
+    def ge(self, value: Expr | int, why: str, *cited: Fact | Citable) -> "Calculation":
+        return self._link(sympy.Ge, value, why, cited)
+
+    def gt(self, value: Expr | int, why: str, *cited: Fact | Citable) -> "Calculation":
+        return self._link(sympy.Gt, value, why, cited)
+
+    def le(self, value: Expr | int, why: str, *cited: Fact | Citable) -> "Calculation":
+        return self._link(sympy.Le, value, why, cited)
+
+    def lt(self, value: Expr | int, why: str, *cited: Fact | Citable) -> "Calculation":
+        return self._link(sympy.Lt, value, why, cited)
+
+    def _link(
+        self, comparison: type[Basic], value: Expr | int, why: str, cited: Sequence[Fact | Citable]
+    ) -> "Calculation":
+        line = comparison(self._last, value, evaluate=False)
+        move = Move.CHAIN if self._links else Move.HAVE
+        self._links.append(self._proof.step(move, line, why, cited))
+        if comparison != sympy.Eq and self._comparison not in (sympy.Gt, sympy.Lt):
+            self._comparison = comparison
+        self._last, self.step = line.rhs, self._proof.steps[-1].number
+        self.statement = self._comparison(self._start, self._last, evaluate=False)
+        try:
+            self.theorem = derive(formula(self.statement), self._links, quick=True)
+        except Stuck:
+            raise StepRejected(f"{self._proof.claim}, step {self.step}: it mixes ≤ and ≥") from None
+        return self
+
+
+def _exact(value: Expr | int) -> Expr:
+    return sympy.Integer(value) if isinstance(value, int) else value

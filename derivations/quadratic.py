@@ -1,0 +1,50 @@
+"""The argument, shared by plain and weighted least squares, that minimisers solve a linear system."""
+
+from sympy import Basic, MatrixExpr
+
+from regproof.derivations import lemmas
+from regproof.derivations.proof.notation import Definition, Eq, Iff, SquaredNorm, dot, name
+from regproof.derivations.proof.proof import Fact, Proof
+from regproof.derivations.symbols import t, v, w
+
+
+def minimisers_solve(
+    proof: Proof,
+    f: Definition,
+    minimises: Basic,
+    system: tuple[MatrixExpr, MatrixExpr],
+    curvature: Definition,
+    never_negative: Fact,
+    *facts: Fact,
+) -> Fact:
+    """w minimises f exactly when Aw = b, where f is wᵀAw − 2wᵀb + const and curvature is hᵀAh."""
+    A, b = system
+    g = name("g", b - A * w)
+    with proof.take(v):
+        expansion = proof.have(
+            Eq(f(v), f(w) - 2 * dot(v - w, g) + curvature(v - w)),
+            "write $v = w + (v − w)$ and multiply out",
+            *facts,
+        )
+    with proof.suppose(Eq(A * w, b)), proof.take(v):
+        sufficient = (
+            proof.calc(f(v))
+            .eq(f(w) + curvature(v - w), "here $g = 0$", expansion.at(v))
+            .ge(f(w), "the last term is never negative", never_negative.at(v - w))
+        )
+    with proof.suppose(minimises) as least:
+        with proof.take(t):
+            no_descent = (
+                proof.calc(curvature(g) * t**2 - 2 * SquaredNorm(g) * t)
+                .eq(f(w + t * g) - f(w), "put $v = w + tg$", expansion.at(w + t * g))
+                .ge(0, "$w$ is a minimiser", least.at(w + t * g))
+            )
+        flat = proof.have(
+            Eq(SquaredNorm(g), 0),
+            "otherwise a small $t > 0$ would make the left side negative",
+            lemmas.no_linear_term.at({lemmas.a: curvature(g), lemmas.b: SquaredNorm(g)}),
+            no_descent,
+            never_negative.at(g),
+        )
+        necessary = proof.have(Eq(A * w, b), "only $g = 0$ has length 0", flat)
+    return proof.have(Iff(minimises, Eq(A * w, b)), "each implies the other", sufficient, necessary)

@@ -1,0 +1,1 @@
+"""Search for the kernel rules that justify a step. Nothing here is trusted: it only proposes."""
