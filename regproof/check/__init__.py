@@ -1,0 +1,1 @@
+"""Judge another implementation against exact answers. `run.check` is the way in."""

@@ -5,6 +5,8 @@ import sys
 
 import typer
 
+from regproof.cli.cases import cases
+from regproof.cli.check import check
 from regproof.cli.solve import solve
 from regproof.cli.status import Status
 from regproof.errors import InputError
@@ -23,6 +25,8 @@ app = typer.Typer(
 
 
 app.command()(solve)
+app.command()(check)
+app.command()(cases)
 
 
 def _print_version(wanted: bool) -> None:

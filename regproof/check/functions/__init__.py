@@ -1,0 +1,1 @@
+"""What is particular to checking the soft threshold and the losses."""

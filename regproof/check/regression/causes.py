@@ -1,0 +1,58 @@
+"""Explain a wrong answer by a mistake that gives the same one."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from regproof.check.regression.convention import Convention
+from regproof.check.regression.design import Design
+from regproof.check.regression.mistakes import MISTAKES, Mistake, implied_weights
+from regproof.check.regression.problem import Problem
+from regproof.check.regression.reference import Reference
+from regproof.check.regression.wording import formula
+from regproof.check.trial import Explanation, Trial
+from regproof.models import Model
+
+References = Callable[[Problem], Reference]
+
+
+def causes(
+    model: Model, reference: References, instead: Convention | None
+) -> list[Explanation[Problem]]:
+    """`instead` is the convention that the probes showed, where another was pinned."""
+
+    def by(mistake: Mistake) -> Explanation[Problem]:
+        def explain(trial: Trial[Problem]) -> str | None:
+            exact = reference(trial.input)
+            matches = mistake.gives(exact.design, np.array(trial.answer), exact.floats)
+            return mistake.text if matches else None
+
+        return explain
+
+    def other_weights(trial: Trial[Problem]) -> str | None:
+        return _other_weights(reference(trial.input).design, trial)
+
+    known = [mistake for mistake in MISTAKES if model in mistake.models]
+    if instead:
+        text = (
+            f"It minimises {formula(model, instead)}. "
+            f"If that is meant, pin the convention {instead.spelled(model)}."
+        )
+        known = [Mistake(text, (model,), lambda d: [Design(d.problem, instead).solution()])]
+    return [*map(by, known), other_weights]
+
+
+def _other_weights(design: Design, trial: Trial[Problem]) -> str | None:
+    implied = implied_weights(design, np.array(trial.answer))
+    if implied is None:
+        return None
+    changes = [
+        f"its {name} term is {found / due:.4g} times what is due"
+        if due
+        else f"it has an {name} term of {found:.4g} beside RSS/2, where none is due"
+        for name, found, due in zip(("L1", "L2"), implied, (design.l1, design.l2), strict=True)
+        if abs(found - due) > 1e-5 * (due or max(map(abs, implied)))
+    ]
+    if not changes:
+        return None
+    return f"The answer is the minimiser for another penalty: {', and '.join(changes)}."

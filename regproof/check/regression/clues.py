@@ -1,0 +1,128 @@
+"""Narrow a failure down by changing one thing about the input, and asking again."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from regproof.check.arrays import Array
+from regproof.check.regression.convention import Convention
+from regproof.check.regression.design import Design, rescaled
+from regproof.check.regression.problem import Problem
+from regproof.check.trial import Explanation, Trial
+
+Change = Callable[[Design], Problem | None]  # None where there is nothing to change
+
+_FAR = 100.0  # a ratio of scales that is worth removing
+
+
+def clues(
+    convention: Convention, attempt: Callable[[Problem], Trial[Problem]]
+) -> list[Explanation[Problem]]:
+    def clue(change: Change, text: str) -> Explanation[Problem]:
+        def explain(trial: Trial[Problem]) -> str | None:
+            changed = change(Design(trial.input, convention))
+            return f"It is right {text}." if changed and attempt(changed).passed else None
+
+        return explain
+
+    return [clue(change, text) for change, text in _CHANGES.items()]
+
+
+def _with(d: Design, X: Array) -> Problem | None:
+    if not X.size or np.array_equal(X, d.problem.X):
+        return None
+    return replace(d.problem, X=X, integer=False, before=None)
+
+
+def _as_floats(d: Design) -> Problem | None:
+    return replace(d.problem, integer=False) if d.problem.integer else None
+
+
+def _in_c_order(d: Design) -> Problem | None:
+    return replace(d.problem, fortran=False) if d.problem.fortran else None
+
+
+def _without_constants(d: Design) -> Problem | None:
+    return _with(d, d.problem.X[:, d.Xc.any(axis=0)])
+
+
+def _without_offsets(d: Design) -> Problem | None:
+    far = (abs(d.x_mean) > _FAR * d.Xc.std(axis=0)) & d.Xc.any(axis=0)
+    return _with(d, d.problem.X - far * d.problem.X[0]) if d.convention.centres else None
+
+
+def _without_y_offset(d: Design) -> Problem | None:
+    far = d.yc.any() and abs(d.y_mean) > _FAR * d.yc.std()
+    return replace(d.problem, y=d.problem.y - d.problem.y[0]) if far else None
+
+
+def _in_other_units(d: Design) -> Problem | None:
+    factors = _to_unit(d.Xc), _to_unit(d.yc)
+    if all(1 / _FAR < factor < _FAR for factor in factors):
+        return None
+    return rescaled(d.problem, d.convention, *factors)
+
+
+def _in_like_units(d: Design) -> Problem | None:
+    factors = np.array([_to_unit(x) for x in d.Xc.T])
+    return _with(d, d.problem.X * factors) if factors.max() > _FAR * factors.min() else None
+
+
+def _made_tall(d: Design) -> Problem | None:
+    (n, p), problem = d.Xc.shape, d.problem
+    if n > p:
+        return None
+    times = p // n + 1
+    return replace(problem, X=np.tile(problem.X, (times, 1)), y=np.tile(problem.y, times))
+
+
+def _independent(d: Design) -> Problem | None:
+    unit, kept = d.Xc * [_to_unit(x) for x in d.Xc.T], list[int]()
+    for j in range(unit.shape[1]):
+        if np.linalg.matrix_rank(unit[:, [*kept, j]]) > len(kept):
+            kept.append(j)
+    return _with(d, d.problem.X[:, kept])
+
+
+def _negated(d: Design) -> Problem | None:
+    return replace(d.problem, y=-d.problem.y)
+
+
+def _reversed(d: Design) -> Problem | None:
+    return _with(d, d.problem.X[:, ::-1])
+
+
+def _centred(d: Design) -> Problem | None:
+    return _with(d, d.Xc) if d.convention.centres and d.x_mean.any() else None
+
+
+def _uncorrelated(d: Design) -> Problem | None:
+    n, p = d.Xc.shape
+    if not 1 < p < n:
+        return None
+    Q, R = np.linalg.qr(np.column_stack([np.ones(n), d.Xc]))
+    signs = np.where(R.diagonal()[1:] < 0, -1, 1)
+    return _with(d, Q[:, 1:] * signs * np.linalg.norm(d.Xc, axis=0) + d.x_mean)
+
+
+def _to_unit(values: Array) -> float:
+    """The power of two that brings the largest value near 1 and rounds nothing."""
+    return 2.0 ** -int(np.frexp(abs(values).max())[1])
+
+
+_CHANGES: dict[Change, str] = {
+    _as_floats: "when the same numbers come as floats. Convert the input before working on it",
+    _in_c_order: "when X is in C order. Look for code that assumes how X lies in memory",
+    _without_constants: "without the constant column. Look for a division by its norm or its sd",
+    _without_offsets: "once the offset is taken off X. Centre first, and in float64",
+    _without_y_offset: "once the offset is taken off y. Centre first, and in float64",
+    _in_other_units: "on the same problem in units near 1. Look for an absolute tolerance",
+    _in_like_units: "once the columns are of like size. Scale them before solving or testing rank",
+    _made_tall: "once the rows are repeated so that n > p. Look at what it does when p ≥ n",
+    _independent: "without the columns that depend on others. Look at how a singular XᵀX is met",
+    _negated: "when y is negated. Look for a missing absolute value or sign",
+    _reversed: "when the columns come in reverse order. Look at how it loops over them and stops",
+    _centred: "once the columns are centred. Look at how it handles their means",
+    _uncorrelated: "once the columns are made uncorrelated. Look at its convergence and stability",
+}

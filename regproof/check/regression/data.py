@@ -1,0 +1,57 @@
+"""A user's CSV file as a case."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from flint import fmpq
+
+from regproof.check.regression.convention import Convention
+from regproof.check.regression.design import tuned
+from regproof.check.regression.problem import Problem
+from regproof.check.trial import Case
+from regproof.errors import InputError
+from regproof.exact.problem import Objective
+from regproof.exact.table import read_table
+from regproof.models import Model
+
+_STRENGTH = 0.1  # of α_max, or of a column's squared norm
+
+
+@dataclass(frozen=True)
+class Data:
+    id: str
+    problem: Problem
+    has_alpha: bool
+    notes: tuple[str, ...]
+
+    def case(self, convention: Convention) -> Case[Problem]:
+        problem = self.problem if self.has_alpha else tuned(self.problem, convention, _STRENGTH)
+        return Case(self.id, "whatever your own data bring out", problem)
+
+
+def read_data(
+    path: Path,
+    model: Model,
+    target: str | None = None,
+    ignore: Sequence[str] = (),
+    alpha: str | None = None,
+    l1_ratio: str | None = None,
+) -> Data:
+    objective = Objective.of(model, alpha, l1_ratio, ("--alpha", "--l1-ratio"))
+    table = read_table(path, target, ignore)
+    fields = {
+        "X": [list(map(_nearest, row)) for row in table.X.tolist()],
+        "y": list(map(_nearest, table.y.entries())),
+        "alpha": _nearest(objective.alpha),
+        "l1_ratio": _nearest(objective.l1_ratio),
+    }
+    try:
+        problem = Problem.parse(model, fields)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+    return Data(f"data/{path.name}", problem, alpha is not None, table.notes)
+
+
+def _nearest(value: fmpq) -> float:
+    return int(value.p) / int(value.q) if abs(value) < 10**300 else float("inf")

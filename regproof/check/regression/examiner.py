@@ -1,0 +1,130 @@
+"""The examiner of the four linear models."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from hypothesis.strategies import SearchStrategy
+
+from regproof.check.conduct import Conduct
+from regproof.check.regression import wording
+from regproof.check.regression.cases import fixed_cases
+from regproof.check.regression.causes import causes
+from regproof.check.regression.clues import clues
+from regproof.check.regression.convention import Convention
+from regproof.check.regression.identify import NEAR, Fits, distance, identify, probes
+from regproof.check.regression.marking import (
+    answer_in,
+    false_singularity,
+    mark,
+    named,
+    wrong_answer,
+)
+from regproof.check.regression.problem import Problem
+from regproof.check.regression.reference import Reference
+from regproof.check.regression.simplify import simplifications
+from regproof.check.regression.strategy import problems
+from regproof.check.report import Objective
+from regproof.check.subject.process import Lost
+from regproof.check.subject.reply import Malformed
+from regproof.check.subject.session import Session
+from regproof.check.trial import FATAL, Case, Explanation, Fault, Kind, Simplification, Trial
+from regproof.models import Model
+
+_MISFITS = (Kind.WRONG_ANSWER, Kind.WRONG_OBJECTIVE, Kind.DECLINED)
+_ANOTHER_OBJECTIVE = "The answer is close to the minimiser, but it is that of another objective."
+
+
+class RegressionExaminer:
+    """Making one runs the probe fits, which settle the convention that all else is judged by."""
+
+    def __init__(self, session: Session, model: Model, pinned: Convention | None) -> None:
+        self._model, self._conduct = model, Conduct(session)
+        self._reference = lru_cache(maxsize=16)(lambda problem: Reference(problem, self.convention))
+        fits, lost = self._probe(session)
+        found = identify(model, fits)
+        self.convention = pinned or found.convention
+        is_exact = found.distance < NEAR
+        self._instead = None
+        if is_exact and distance(self.convention, fits) > NEAR + found.distance:
+            self._instead = found.convention
+        self.probe = lost or self._worst_probe(found.mistaken or bool(self._instead))
+        self.objective = Objective(
+            wording.formula(model, self.convention),
+            self.convention.settings(model),
+            self.convention.spelled(model),
+            pinned is not None,
+            self.probe.answer is not None and not any(map(self.probe.fault, _MISFITS)),
+            wording.conversions(model, self.convention),
+        )
+
+    def _probe(self, session: Session) -> tuple[Fits, Trial[Problem] | None]:
+        fits = []
+        for problem in probes(self._model):
+            try:
+                reply = session.ask(problem.request())
+                answer = answer_in(reply, problem)
+            except Malformed:
+                continue
+            except Lost as loss:
+                session.give_up()
+                return fits, Trial(problem, (Fault(loss.kind, str(loss)),))
+            self._conduct.discount(reply)
+            if np.isfinite(answer).all():
+                fits.append((problem, answer))
+        return fits, None
+
+    def _worst_probe(self, another_objective: bool) -> Trial[Problem]:
+        trials = [self.trial(problem) for problem in probes(self._model)]
+        worst = max(trials, key=lambda trial: (trial.answer is None, trial.excess))
+        if not another_objective or worst.answer is None or worst.fault(Kind.WRONG_ANSWER):
+            return worst
+        fault = wrong_answer(
+            self._reference(worst.input), np.array(worst.answer), Kind.WRONG_OBJECTIVE
+        )
+        fault = replace(fault, message=_ANOTHER_OBJECTIVE)
+        return replace(worst, faults=(fault, *worst.faults))
+
+    def trial(self, given: Problem) -> Trial[Problem]:
+        reference = self._reference(given)
+        if reference.unfair:
+            return Trial(given, unjudged=reference.unfair)
+        trial = self._conduct.trial(
+            given,
+            given.request(),
+            lambda reply: mark(reference, reply),
+            lambda reply: false_singularity(reference, reply),
+        )
+        if not trial.faults or trial.faults[0].kind is Kind.INPUT_CHANGED:
+            return trial
+        first, *others = trial.faults
+        if not first.right:
+            first = replace(first, right=named(reference.answer))
+        if given.before and first.kind not in FATAL and self._is_right_afresh(given):
+            message = f"A fresh fit is right, but not one that follows another. {first.message}"
+            first = replace(first, kind=Kind.WRONG_REFIT, message=message)
+        return replace(trial, faults=(first, *others))
+
+    def _is_right_afresh(self, problem: Problem) -> bool:
+        fresh = self.trial(replace(problem, before=None))
+        return all(fault.kind is Kind.INPUT_CHANGED for fault in fresh.faults)
+
+    def cases(self) -> list[Case[Problem]]:
+        return fixed_cases(self._model, self.convention)
+
+    def inputs(self) -> SearchStrategy[Problem]:
+        return problems(self._model, self.convention)
+
+    def parse(self, fields: Mapping[str, Any]) -> Problem:
+        return Problem.parse(self._model, fields)
+
+    def simplifications(self) -> list[Simplification[Problem]]:
+        return simplifications(self.convention)
+
+    def causes(self) -> list[Explanation[Problem]]:
+        return causes(self._model, self._reference, self._instead)
+
+    def clues(self) -> list[Explanation[Problem]]:
+        return clues(self.convention, self.trial)

@@ -1,0 +1,90 @@
+"""Tell which objective the subject minimises, from three probe fits."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from regproof.check.arrays import Array
+from regproof.check.regression.convention import Convention, candidates
+from regproof.check.regression.design import Design
+from regproof.check.regression.mistakes import MISTAKES, implied_weights
+from regproof.check.regression.problem import Problem
+from regproof.models import Model
+
+Fits = Sequence[tuple[Problem, Array]]
+
+# As shares of the spread of y. No two objectives are within 1e-2 of each other on the probes.
+_EXACT = 1e-7
+NEAR = 2e-4
+
+
+def probes(model: Model) -> list[Problem]:
+    """Orthogonal columns, on which any solver converges at once, of unequal scale and mean.
+
+    n, α and sd(y) vary so that every convention has a probe on which its penalty matters.
+    """
+    return [_probe(model, n, alpha) for n, alpha in ((7, 1.5), (12, 0.25), (5, 10.0))]
+
+
+def _probe(model: Model, n: int, alpha: float) -> Problem:
+    # Helmert contrasts: column k is 1 on its first k rows and −k on the next.
+    rows, k = np.arange(n)[:, None], np.arange(n - 4, n)
+    contrasts = (rows < k) - k * (rows == k)
+    scales = np.array([1.5, 0.5, 1.0, 0.25]) / (2 if n > 10 else 1)
+    X = contrasts * scales + [0.5, -1.0, 1.5, 0.75]
+    y = contrasts @ [2.0, -1.5, -0.75, 1.0] + 6 + np.append([1, -1], np.zeros(n - 2)) / 2
+    return Problem.of(model, X[::-1], y[::-1], alpha, 0.3)
+
+
+@dataclass(frozen=True)
+class Identity:
+    convention: Convention
+    distance: float
+    # The answers are exactly those of something that is no convention: not just inaccurate.
+    mistaken: bool = False
+
+
+def identify(model: Model, fits: Fits) -> Identity:
+    options = candidates(model)
+    best, best_score = Identity(options[0], np.inf), np.inf
+    for convention in options if fits else ():
+        # Among poor matches, a plain convention is likelier than an odd one that is a bit nearer.
+        weight = 1 + convention.oddities
+        gap = distance(convention, fits, give_up=best_score / weight)
+        if gap < _EXACT:
+            return Identity(convention, gap)
+        if gap * weight < best_score * (1 - _EXACT):
+            best, best_score = Identity(convention, gap), gap * weight
+    if best.distance < NEAR or not fits:
+        return best
+    plain = [convention for convention in options if not convention.oddities]
+    for convention in dict.fromkeys([*plain[:1], best.convention, *plain]):
+        if _is_mistaken(model, convention, fits):
+            return Identity(convention, distance(convention, fits), mistaken=True)
+    implied = implied_weights(Design(fits[0][0], best.convention), fits[0][1])
+    return Identity(best.convention, best.distance, mistaken=implied is not None)
+
+
+def distance(convention: Convention, fits: Fits, give_up: float = np.inf) -> float:
+    worst = 0.0
+    for problem, answer in fits:
+        design = Design(problem, convention)
+        with np.errstate(all="ignore"):
+            gap = design.gap(answer, design.solution()) / float(np.linalg.norm(design.yc))
+        worst = max(worst, gap if np.isfinite(gap) else np.inf)
+        if worst > give_up:
+            break
+    return worst
+
+
+def _is_mistaken(model: Model, convention: Convention, fits: Fits) -> bool:
+    """Whether one known mistake accounts for every probe that the convention does not."""
+    missed = [fit for fit in fits if fit[1][:-1].any() and distance(convention, [fit]) > NEAR]
+    designs = [(Design(problem, convention), answer) for problem, answer in missed]
+    compared = [(design, answer, design.solution()) for design, answer in designs]
+    return bool(missed) and any(
+        all(mistake.gives(*each) for each in compared)
+        for mistake in MISTAKES
+        if model in mistake.models
+    )

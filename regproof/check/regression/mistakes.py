@@ -1,0 +1,299 @@
+"""Known mistakes, each imitated so that its wrong answer can be compared with the subject's."""
+
+import math
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from itertools import islice
+
+import numpy as np
+
+from regproof.check.arrays import Array
+from regproof.check.regression.convention import Columns
+from regproof.check.regression.design import Design, Update, minimiser, soft, sweeps
+from regproof.models import Model
+
+_PENALISED = (Model.RIDGE, Model.LASSO, Model.ELASTIC_NET)
+_SPARSE = (Model.LASSO, Model.ELASTIC_NET)
+_DENSE = (Model.OLS, Model.RIDGE)
+_NET = (Model.ELASTIC_NET,)
+_BLOCKS = (8, 16, 32, 50, 64, 100, 128, 256, 500, 512, 1000, 1024, 2000, 2048, 4096, 5000)
+_LIKENESS = 1e-3  # an imitation must be this much nearer than the right answer is
+
+Imitation = Callable[[Design], Iterable[Array]]
+
+
+@dataclass(frozen=True)
+class Mistake:
+    text: str
+    models: tuple[Model, ...]
+    imitate: Imitation
+
+    def gives(self, design: Design, answer: Array, right: Array) -> bool:
+        # Too many mistakes end in all zeros for that to be evidence of one.
+        if not answer[:-1].any():
+            return False
+        with np.errstate(all="ignore"):
+            try:
+                near = _LIKENESS * design.gap(answer, right)
+                return any(design.gap(answer, wrong) < near for wrong in self.imitate(design))
+            except (np.linalg.LinAlgError, ArithmeticError):
+                return False
+
+
+MISTAKES: list[Mistake] = []
+
+
+def _mistake(text: str, models: tuple[Model, ...] = tuple(Model)) -> Callable[[Imitation], None]:
+    return lambda imitate: MISTAKES.append(Mistake(text, models, imitate))
+
+
+def _solved(d: Design, **changes: object) -> Array:
+    return Design(replace(d.problem, **changes), d.convention).solution()  # type: ignore[arg-type]
+
+
+def _weighted(d: Design, l1: float, l2: float) -> Array:
+    return d.answer(minimiser(d.Z, d.t, l1, l2))
+
+
+def _on_rows(d: Design, rows: slice | Array) -> Iterator[Array]:
+    """Both with the rows dropped outright, and with them dropped after centring."""
+    if 0 < len(d.t[rows]) < len(d.t):  # type: ignore[index]
+        yield _solved(d, X=d.problem.X[rows], y=d.problem.y[rows])  # type: ignore[index]
+        yield d.answer(minimiser(d.Z[rows], d.t[rows], d.l1, d.l2))  # type: ignore[index]
+
+
+def _on_columns(d: Design, kept: Array) -> Iterator[Array]:
+    if not kept.all():
+        yield d.answer(minimiser(d.Z * kept, d.t, d.l1, d.l2))
+
+
+def _descended(d: Design, update: Update) -> Iterator[Array]:
+    return map(d.answer, sweeps(d.Z, d.t, update))
+
+
+@_mistake("The intercept is ȳ. It must be ȳ − x̄ᵀw.")
+def _(d: Design) -> Iterator[Array]:
+    yield np.append(d.solution()[:-1], d.y_mean)
+
+
+@_mistake("The intercept is ȳ + x̄ᵀw. It must be ȳ − x̄ᵀw.")
+def _(d: Design) -> Iterator[Array]:
+    w = d.solution()[:-1]
+    yield np.append(w, d.y_mean + d.x_mean @ w)
+
+
+@_mistake("The data are centred, but the intercept is not restored to ȳ − x̄ᵀw.")
+def _(d: Design) -> Iterator[Array]:
+    w = d.solution()[:-1]
+    yield from (np.append(w, 0.0), np.append(w, -d.x_mean @ w))
+
+
+@_mistake("y is centred, but the columns of X are not.")
+def _(d: Design) -> Iterator[Array]:
+    X = d.problem.X
+    answers = [minimiser(X, d.yc, d.l1, d.l2)]
+    if d.l2 and len(X) <= X.shape[1]:
+        answers.append(X.T @ np.linalg.solve(X @ X.T + d.l2 * np.eye(len(X)), d.yc))
+    for w in answers:
+        yield from (np.append(w, d.y_mean), np.append(w, d.y_mean - d.x_mean @ w))
+
+
+@_mistake("The coefficients are left in standardised units. Divide each by its column's scale.")
+def _(d: Design) -> Iterator[Array]:
+    for columns in (Columns.SD, Columns.SAMPLE_SD, Columns.NORM):
+        scaled = Design(d.problem, replace(d.convention, columns=columns))
+        right = scaled.solution()
+        v = right[:-1] / scaled.stretch
+        yield from (np.append(v, b) for b in (right[-1], d.y_mean, d.y_mean - d.x_mean @ v))
+
+
+@_mistake("X is transposed when it is square.")
+def _(d: Design) -> Iterator[Array]:
+    if d.problem.X.shape[0] == d.problem.X.shape[1]:
+        yield _solved(d, X=d.problem.X.T)
+
+
+@_mistake("The data are rounded to float32.")
+def _(d: Design) -> Iterator[Array]:
+    X, y = (values.astype(np.float32).astype(float) for values in (d.problem.X, d.problem.y))
+    yield from (_solved(d, X=X), _solved(d, X=X, y=y))
+
+
+@_mistake("The first or the last row is left out.")
+def _(d: Design) -> Iterator[Array]:
+    yield from (*_on_rows(d, slice(-1)), *_on_rows(d, slice(1, None)))
+
+
+@_mistake("Rows are taken in blocks, and those past the first or the last full block are lost.")
+def _(d: Design) -> Iterator[Array]:
+    n = len(d.t)
+    for end in sorted({end for block in _BLOCKS for end in (block, n // block * block)}):
+        yield from _on_rows(d, slice(end))
+
+
+@_mistake("Repeated rows are dropped. Each must count as often as it occurs.")
+def _(d: Design) -> Iterator[Array]:
+    for table in (d.problem.X, np.column_stack([d.problem.X, d.problem.y])):
+        yield from _on_rows(d, np.unique(table, axis=0, return_index=True)[1])  # type: ignore[arg-type]
+
+
+@_mistake("Of equal columns only one is kept. The L2 term shares the weight out.", _PENALISED)
+def _(d: Design) -> Iterator[Array]:
+    first = np.unique(d.Z, axis=1, return_index=True)[1]
+    yield from _on_columns(d, np.isin(np.arange(d.Z.shape[1]), first) * 1.0)
+
+
+@_mistake(
+    "α has no effect. If the penalty has another name, give it with --alpha-name.", _PENALISED
+)
+def _(d: Design) -> Iterator[Array]:
+    yield from (_solved(d, alpha=alpha) for alpha in (0.0, 1.0, 0.1, 0.01))
+
+
+@_mistake("α is rounded to a whole number.", _PENALISED)
+def _(d: Design) -> Iterator[Array]:
+    yield from (_solved(d, alpha=float(whole(d.problem.alpha))) for whole in (math.floor, round))
+
+
+@_mistake("α enters as α² or √α. Rows stacked under X must hold √α.", _PENALISED)
+def _(d: Design) -> Iterator[Array]:
+    for power in (2, 0.5):
+        yield from (_solved(d, alpha=d.problem.alpha**power), _weighted(d, d.l1, d.l2**power))
+
+
+@_mistake("The penalty is scaled by n − 1 or by p, where n is due.", _PENALISED)
+def _(d: Design) -> Iterator[Array]:
+    n, p = d.problem.X.shape
+    yield from (_weighted(d, d.l1 * count / n, d.l2 * count / n) for count in (n - 1, p))
+
+
+@_mistake("l1_ratio weighs the L2 term, and 1 − l1_ratio the L1 term.", _NET)
+def _(d: Design) -> Iterator[Array]:
+    yield _solved(d, l1_ratio=1 - d.problem.l1_ratio)
+
+
+@_mistake("l1_ratio is replaced by 0.5, as `l1_ratio or 0.5` does to 0.", _NET)
+def _(d: Design) -> Iterator[Array]:
+    yield _solved(d, l1_ratio=0.5)
+
+
+@_mistake("One of the two penalties is multiplied by n and the other is not.", _NET)
+def _(d: Design) -> Iterator[Array]:
+    n = len(d.t)
+    yield from (_weighted(d, d.l1, d.l2 / n), _weighted(d, d.l1 / n, d.l2))
+
+
+@_mistake("One of the two penalties lacks its factor, l1_ratio or 1 − l1_ratio.", _NET)
+def _(d: Design) -> Iterator[Array]:
+    yield _weighted(d, d.l1_unit * d.problem.alpha, d.l2)
+    yield _weighted(d, d.l1, d.l2_unit * d.problem.alpha)
+
+
+@_mistake("The coefficients are multiplied by 1 + λ₂, as Zou and Hastie's are.", _NET)
+def _(d: Design) -> Iterator[Array]:
+    v = minimiser(d.Z, d.t, d.l1, d.l2)
+    yield from (d.answer(v * (1 + l2)) for l2 in (d.l2, d.l2 / len(d.t)))
+
+
+@_mistake("α is added to every entry of XᵀX. It belongs on the diagonal: αI.", (Model.RIDGE,))
+def _(d: Design) -> Iterator[Array]:
+    yield d.answer(np.linalg.lstsq(d.Z.T @ d.Z + d.l2, d.Z.T @ d.t)[0])
+
+
+@_mistake("αI is subtracted from XᵀX. It must be added.", (Model.RIDGE,))
+def _(d: Design) -> Iterator[Array]:
+    yield d.answer(np.linalg.solve(d.Z.T @ d.Z - d.l2 * np.eye(d.Z.shape[1]), d.Z.T @ d.t))
+
+
+@_mistake("The SVD filter is wrong. A singular value d must become d/(d² + α).", (Model.RIDGE,))
+def _(d: Design) -> Iterator[Array]:
+    U, s, Vt = np.linalg.svd(d.Z, full_matrices=False)
+    for factors in (1 / (s + d.l2), s / (s + d.l2), 1 / (s**2 + d.l2), s**2 / (s**2 + d.l2)):
+        yield d.answer(Vt.T @ (factors * (s > 1e-14 * s[0]) * (U.T @ d.t)))
+
+
+@_mistake("The first or the last coefficient escapes the penalty.", (Model.RIDGE,))
+def _(d: Design) -> Iterator[Array]:
+    for free in (0, -1):
+        penalty = d.l2 * np.eye(d.Z.shape[1])
+        penalty[free, free] = 0
+        yield d.answer(np.linalg.solve(d.Z.T @ d.Z + penalty, d.Z.T @ d.t))
+
+
+@_mistake("Small singular values are cut off, although they carry part of the fit.", _DENSE)
+def _(d: Design) -> Iterator[Array]:
+    U, s, Vt = np.linalg.svd(d.Z, full_matrices=False)
+    terms = Vt.T * (s / (s**2 + d.l2) * (U.T @ d.t))
+    # A cut-off keeps the large and drops the small; any other split is no evidence of one.
+    small = np.flatnonzero((s < 1e-2 * s[0]) | (s < 1e-3))
+    yield from (d.answer(terms[:, :rank].sum(axis=1)) for rank in small)
+
+
+@_mistake("The threshold is hard: what survives it is not shrunk.", _SPARSE)
+def _(d: Design) -> Iterator[Array]:
+    return _descended(d, lambda z, square: z / (square + d.l2) if abs(z) > d.l1 else 0.0)
+
+
+@_mistake("The soft threshold's negative branch is wrong. Below −λ it must be z + λ.", _SPARSE)
+def _(d: Design) -> Iterator[Array]:
+    yield from _descended(d, lambda z, square: (z - d.l1) * (abs(z) > d.l1) / (square + d.l2))
+    yield from _descended(d, lambda z, square: max(z - d.l1, 0.0) / (square + d.l2))
+
+
+@_mistake("The update is not divided by x_jᵀx_j/n (myth/update-needs-no-norm).", _SPARSE)
+def _(d: Design) -> Iterator[Array]:
+    return _descended(d, lambda z, square: soft(z, d.l1) / (len(d.t) + d.l2))
+
+
+@_mistake("The threshold comes after dividing by x_jᵀx_j, but is not divided by it.", _SPARSE)
+def _(d: Design) -> Iterator[Array]:
+    for l1 in (d.l1, d.l1 / len(d.t)):
+        yield from _descended(d, lambda z, square: soft(z / (square + d.l2), l1))  # noqa: B023
+
+
+@_mistake("Columns that start below the threshold are screened out and never let in.", _SPARSE)
+def _(d: Design) -> Iterator[Array]:
+    yield from _on_columns(d, (abs(d.Z.T @ d.t) > d.l1) * 1.0)
+
+
+@_mistake("The least-squares fit is thresholded, which suits only orthonormal columns.", _SPARSE)
+def _(d: Design) -> Iterator[Array]:
+    v = minimiser(d.Z, d.t, 0.0, d.l2)
+    for l1 in (d.l1, d.l1 / len(d.t)):
+        yield d.answer(np.array([soft(v_j, l1) for v_j in v]))
+
+
+@_mistake("The chosen features are refitted without the L1 term.", _SPARSE)
+def _(d: Design) -> Iterator[Array]:
+    chosen = minimiser(d.Z, d.t, d.l1, d.l2) != 0
+    yield d.answer(minimiser(d.Z * chosen, d.t, 0.0, d.l2))
+
+
+@_mistake("It stops too soon: coordinate descent passes this answer on its way.")
+def _(d: Design) -> Iterator[Array]:
+    return islice(_descended(d, lambda z, square: soft(z, d.l1) / (square + d.l2)), 300)
+
+
+@_mistake("Negative coefficients are set to 0, or lose their sign.")
+def _(d: Design) -> Iterator[Array]:
+    v = minimiser(d.Z, d.t, d.l1, d.l2)
+    yield from (d.answer(np.maximum(v, 0)), d.answer(abs(v)))
+
+
+def implied_weights(d: Design, answer: Array) -> tuple[float, float] | None:
+    """The l1 and l2 for which the answer is a minimiser, if there are more equations than that."""
+    v, model = d.reduced(answer), d.problem.model
+    with np.errstate(all="ignore"):
+        pull, active = d.Z.T @ (d.t - d.Z @ v), v != 0
+        used = np.array([model in _SPARSE, model is not Model.LASSO])
+        terms = np.column_stack([np.sign(v), v])[active] * used
+        if active.sum() <= used.sum() or not np.isfinite(pull @ pull + v @ v):
+            return None
+        norms = np.where(used, np.linalg.norm(terms, axis=0), 1.0)
+        if not norms.all() or d.gap(d.answer(v), answer) > 1e-6 * np.linalg.norm(d.t):
+            return None
+        l1, l2 = np.linalg.lstsq(terms / norms, pull[active])[0] / norms
+        size = np.linalg.norm(pull[active])
+        fits = np.linalg.norm(terms @ [l1, l2] - pull[active]) < 1e-6 * size
+    inside = (abs(pull[~active]) <= l1 + 1e-6 * size).all()
+    return (float(l1), float(l2)) if fits and inside else None

@@ -1,0 +1,43 @@
+"""The problems that the search draws: small ones, in which ties and dependence are common."""
+
+from dataclasses import replace
+
+import numpy as np
+from hypothesis import strategies as st
+
+from regproof.check.arrays import is_whole
+from regproof.check.regression.convention import Convention
+from regproof.check.regression.design import tuned
+from regproof.check.regression.problem import Problem
+from regproof.models import Model
+
+# Every integer drawn lies within ±100. Beyond that Hypothesis mixes in constants from whatever
+# modules are loaded, and the search would differ between the command line and pytest.
+_STRENGTHS = (0.3, 0.1, 0.6, 0.03, 0.9, 0.01)
+_RATIOS = (0.75, 0.25, 0.5, 1.0, 0.0, 0.9)
+_UNITS = (0, 0, 0, 0, -4, 4, -10, 10, -20, 20, -27, 27)  # powers of two keep dependence exact
+
+
+@st.composite
+def problems(draw: st.DrawFn, model: Model, convention: Convention) -> Problem:
+    n, p = 10 - draw(st.integers(0, 9)), draw(st.sampled_from((3, 2, 4, 1, 5, 6)))
+    reach = draw(st.sampled_from((9, 3, 1)))
+    noise = np.random.RandomState(draw(st.integers(0, 99)))
+    # Hypothesis favours zeros. Laid over noise, its draws are nudges that it can climb by.
+    nudges = draw(st.lists(st.integers(-3, 3), min_size=n * (p + 1), max_size=n * (p + 1)))
+    table = noise.randint(-reach, reach + 1, (n, p + 1)) + np.reshape(nudges, (n, p + 1))
+    X, y = table[:, :p].astype(float), table[:, p].astype(float)
+    for j in range(1, p):
+        own, shared = draw(st.sampled_from([(1, 0)] * 4 + [(1, 1), (1, -1), (0, 1), (0, -2)]))
+        X[:, j] = own * X[:, j] + shared * X[:, draw(st.integers(0, j - 1))]
+    y += X @ draw(st.lists(st.integers(-2, 2), min_size=p, max_size=p))
+    X += draw(st.sampled_from((0, 0, 5, 20)))
+    y += draw(st.sampled_from((0, 0, 10, -1000)))
+    X *= 2.0 ** np.array(draw(st.lists(st.sampled_from((0, 0, 0, -2, 2)), min_size=p, max_size=p)))
+    X *= 2.0 ** draw(st.sampled_from(_UNITS))
+    y *= 2.0 ** draw(st.sampled_from(_UNITS))
+    problem = Problem.of(model, X, y, 1.0, draw(st.sampled_from(_RATIOS)))
+    layout = draw(st.sampled_from(("plain", "plain", "integer", "fortran")))
+    integer = layout == "integer" and is_whole(X, y)
+    problem = replace(problem, integer=integer, fortran=layout == "fortran")
+    return tuned(problem, convention, draw(st.sampled_from(_STRENGTHS)))

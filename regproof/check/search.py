@@ -1,0 +1,63 @@
+"""A seeded Hypothesis search that climbs towards the largest excess."""
+
+import math
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from tempfile import TemporaryDirectory
+
+import hypothesis
+from hypothesis.configuration import set_hypothesis_home_dir, storage_directory
+
+from regproof.check.trial import Examiner, Given, Trial
+
+# Below this the excess is rounding, which differs between machines and must not steer.
+_NOISE = 1e-12
+
+
+class _Found(BaseException):
+    """Ends the search. Hypothesis would take an `Exception` for a failure, and replay it."""
+
+
+def search(
+    examiner: Examiner[Given], fails: Callable[[Trial[Given]], bool], examples: int, seed: int
+) -> list[Trial[Given]]:
+    """The trials made. It stops at the first that fails."""
+    trials: list[Trial[Given]] = []
+
+    @hypothesis.seed(seed)
+    @hypothesis.settings(
+        parent=hypothesis.settings.get_profile("default"),
+        max_examples=examples,
+        phases=[hypothesis.Phase.generate, hypothesis.Phase.target],
+        database=None,
+        deadline=None,
+        suppress_health_check=list(hypothesis.HealthCheck),
+        verbosity=hypothesis.Verbosity.quiet,
+    )
+    @hypothesis.given(examiner.inputs())
+    def attempt(given: Given) -> None:
+        trial = examiner.trial(given)
+        trials.append(trial)
+        if fails(trial):
+            raise _Found
+        excess = trial.excess if trial.passed else 0.0  # what it declines is not worth climbing
+        hypothesis.target(round(math.log10(max(excess, _NOISE)), 1))
+
+    with _no_litter():
+        try:
+            attempt()
+        except _Found:
+            return trials
+    return trials
+
+
+@contextmanager
+def _no_litter() -> Iterator[None]:
+    """Hypothesis would leave a cache folder in the user's working directory."""
+    home = storage_directory(intent_to_write=False)
+    with TemporaryDirectory() as scratch:
+        set_hypothesis_home_dir(scratch)
+        try:
+            yield
+        finally:
+            set_hypothesis_home_dir(getattr(home, "path", home))

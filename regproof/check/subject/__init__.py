@@ -1,0 +1,1 @@
+"""Reach the implementation under test, which always runs in a child process."""

@@ -1,0 +1,126 @@
+"""A child process that answers a line with a line, and may do anything else instead."""
+
+import os
+import selectors
+import signal
+import subprocess
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import IO
+
+from regproof.check.trial import Kind
+from regproof.errors import InputError
+
+MAX_OUTPUT = 16 * 2**20  # bytes for one request, on stdout and stderr together
+_CHUNK = 2**16
+_POLL = 0.1  # seconds
+_FAREWELL = 1.0  # seconds in which to tidy up once stdin is closed
+
+# So that two runs agree, unless the user has chosen otherwise.
+_STEADY = {"PYTHONHASHSEED": "0", "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+
+
+class Lost(Exception):
+    """The child gave no usable reply, and must be stopped."""
+
+    def __init__(self, kind: Kind, message: str) -> None:
+        super().__init__(message)
+        self.kind = kind
+
+
+class Child:
+    def __init__(self, command: Sequence[str]) -> None:
+        if os.name != "posix":
+            raise InputError("regproof check needs Linux or macOS. On Windows, run it under WSL.")
+        try:
+            self._process = subprocess.Popen(
+                command,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.PIPE,
+                bufsize=0,
+                env=_STEADY | dict(os.environ),
+                start_new_session=True,  # so that its own children can be stopped with it
+            )
+        except OSError as error:
+            raise InputError(
+                f"Could not start '{command[0]}': {error.strerror}. "
+                "Check its spelling, and that it is installed and executable."
+            ) from None
+        self._stdin, self._stdout, self._stderr = (
+            _unblocked(pipe)
+            for pipe in (self._process.stdin, self._process.stdout, self._process.stderr)
+        )
+
+    def exchange(self, request: bytes, timeout: float) -> tuple[str, str]:
+        """The reply, and what was printed on stderr meanwhile."""
+        deadline = time.monotonic() + timeout
+        unsent = memoryview(request + b"\n")
+        reply, printed = bytearray(), bytearray()
+        received = {self._stdout: reply, self._stderr: printed}
+        with selectors.DefaultSelector() as pipes:
+            pipes.register(self._stdin, selectors.EVENT_WRITE)
+            for pipe in received:
+                pipes.register(pipe, selectors.EVENT_READ)
+            answered = False
+            # After the reply, go on for as long as there is more to read.
+            while (ready := pipes.select(0 if answered else _POLL)) or not answered:
+                for key, _ in ready:
+                    if key.fd == self._stdin:
+                        unsent = self._send(unsent)
+                        still_open = bool(unsent)
+                    else:
+                        chunk = os.read(key.fd, _CHUNK)
+                        received[key.fd] += chunk
+                        answered |= key.fd == self._stdout and b"\n" in chunk
+                        still_open = bool(chunk)
+                    if not still_open:
+                        pipes.unregister(key.fd)
+                if len(reply) + len(printed) > MAX_OUTPUT:
+                    raise Lost(Kind.FLOOD, f"It printed over {MAX_OUTPUT >> 20} MB for one input.")
+                if not ready and self._process.poll() is not None:
+                    raise Lost(Kind.CRASH, _obituary(self._process.returncode, _text(printed)))
+                if not answered and time.monotonic() > deadline:
+                    raise Lost(Kind.TIMEOUT, f"No reply came within {timeout:g} s.")
+        return _text(reply), _text(printed)
+
+    def _send(self, unsent: memoryview) -> memoryview:
+        try:
+            return unsent[os.write(self._stdin, unsent[:_CHUNK]) :]
+        except BlockingIOError:
+            return unsent
+        except BrokenPipeError:
+            return unsent[:0]
+
+    def stop(self, *, gently: bool) -> None:
+        """End the child and all that it started."""
+        with self._process:
+            try:
+                if gently and self._process.stdin:
+                    self._process.stdin.close()
+                    with suppress(subprocess.TimeoutExpired):
+                        self._process.wait(_FAREWELL)
+            finally:
+                with suppress(ProcessLookupError, PermissionError):
+                    os.killpg(self._process.pid, signal.SIGKILL)
+
+
+def _unblocked(pipe: IO[bytes] | None) -> int:
+    assert pipe is not None
+    os.set_blocking(pipe.fileno(), False)
+    return pipe.fileno()
+
+
+def _text(output: bytearray) -> str:
+    return output.decode(errors="replace").strip()
+
+
+def _obituary(status: int, printed: str) -> str:
+    end = (
+        f"was ended by signal {-status} ({signal.strsignal(-status)})"
+        if status < 0
+        else f"exited with status {status}"
+    )
+    last_words = "\n".join(printed[-600:].splitlines()[-4:])
+    return f"It {end} without replying." + (f" It last printed:\n{last_words}" if printed else "")

@@ -1,0 +1,106 @@
+"""One input tried on the subject, and what an examiner of a model must provide."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar
+
+from flint import fmpq
+
+if TYPE_CHECKING:
+    from hypothesis.strategies import SearchStrategy
+
+
+class Kind(StrEnum):
+    WRONG_ANSWER = "wrong-answer"
+    WRONG_OBJECTIVE = "wrong-objective"
+    NOT_FINITE = "not-finite"
+    WRONG_PREDICTION = "wrong-prediction"
+    WRONG_REFIT = "wrong-refit"
+    INPUT_CHANGED = "input-changed"
+    EXCEPTION = "exception"
+    MALFORMED = "malformed"
+    DECLINED = "declined"
+    CRASH = "crash"
+    TIMEOUT = "timeout"
+    FLOOD = "flood"
+    NONSENSE = "nonsense"
+    UNEXPECTED_PASS = "unexpected-pass"
+
+
+# After these the child process is gone, so each further try would cost a restart.
+FATAL = frozenset({Kind.CRASH, Kind.TIMEOUT, Kind.FLOOD, Kind.NONSENSE})
+
+
+class Input(Protocol):
+    @property
+    def cells(self) -> int:
+        """How many numbers it holds."""
+
+    @property
+    def hard(self) -> bool:
+        """Whether an honest implementation may decline it."""
+
+    def fields(self) -> dict[str, Any]:
+        """The input as JSON, named as in the protocol."""
+
+
+Given = TypeVar("Given", bound=Input)
+
+
+@dataclass(frozen=True)
+class Case(Generic[Given]):
+    id: str
+    catches: str
+    input: Given
+
+
+@dataclass(frozen=True)
+class Fault:
+    kind: Kind
+    message: str
+    returned: Mapping[str, Any] = field(default_factory=dict)
+    right: Mapping[str, fmpq | list[fmpq]] = field(default_factory=dict)
+    theorem: str | None = None
+
+
+@dataclass(frozen=True)
+class Trial(Generic[Given]):
+    input: Given
+    faults: tuple[Fault, ...] = ()
+    excess: float = 0.0  # the error, as a share of its natural scale
+    digits: float | None = None
+    answer: Sequence[float] | None = None  # what came back, if it was finite and of the right size
+    notes: tuple[str, ...] = ()
+    unjudged: str | None = None  # why the input was not tried
+
+    def fault(self, kind: Kind) -> Fault | None:
+        return next((fault for fault in self.faults if fault.kind is kind), None)
+
+    @property
+    def passed(self) -> bool:
+        return not self.faults and self.unjudged is None
+
+
+Explanation = Callable[[Trial[Given]], str | None]
+Simplification = Callable[[Given], Iterable[Given]]
+
+
+class Examiner(Protocol[Given]):
+    def cases(self) -> list[Case[Given]]: ...
+
+    def inputs(self) -> "SearchStrategy[Given]": ...
+
+    def parse(self, fields: Mapping[str, Any]) -> Given:
+        """The inverse of `Input.fields`."""
+
+    def trial(self, given: Given) -> Trial[Given]: ...
+
+    def simplifications(self) -> Sequence[Simplification[Given]]:
+        """Each offers strictly simpler inputs, the boldest first."""
+
+    def causes(self) -> Sequence[Explanation[Given]]:
+        """Each names a known mistake if it gives the same wrong answer. The likeliest is first."""
+
+    def clues(self) -> Sequence[Explanation[Given]]:
+        """Each changes the input in a way that should not matter, and says if that helped."""

@@ -1,0 +1,1 @@
+"""The report of `regproof check`, and the cases of `regproof cases`."""
