@@ -4,7 +4,7 @@ import numpy as np
 
 from regproof.impl import _rank
 from regproof.impl._active_set import descend, duality_gap
-from regproof.impl._design import NOISE, Design
+from regproof.impl._design import Design
 from regproof.impl._doubled import Doubled
 from regproof.impl._inputs import EPS, Array
 from regproof.impl._least_squares import descent, on_columns, penalised
@@ -21,14 +21,13 @@ def careful_lasso(
     with np.errstate(over="ignore"):
         scaled_l1 = l1 / design.weight_scale / design.y_scale / design.x_scale
     # No correlation exceeds n in these units, so any larger l1 acts alike.
-    search = _Search(design, np.minimum(scaled_l1, 2 * len(problem.y)))
+    search = _Search(design, np.clip(scaled_l1, np.finfo(float).tiny, 2 * len(problem.y)))
     w = start * design.x_scale / design.y_scale
     signs, seen = np.sign(w), set[bytes]()
-    lengths = np.linalg.norm(design.R, axis=0)
     while True:
         w = descend(w, signs, search.minimiser)
         c = descent(design, search.w, np.flatnonzero(w), of=design.features).hi[:, 0]
-        limit = search.l1 + NOISE * (lengths[:-1] * (lengths[-1] + lengths[:-1] @ np.abs(w)) + EPS)
+        limit = search.l1 + design.noise(w)
         excess = (np.abs(c) - limit * (1 + TIE)) * (w == 0)
         signs = np.sign(w) + 0.0
         # Signs can come round again only if rounding has stalled the descent.
@@ -39,10 +38,11 @@ def careful_lasso(
         signs[entering] = np.sign(c[entering])
 
     squares = np.sum((design.R @ np.append(w, -1)) ** 2) + design.l2 @ w**2
-    gap = duality_gap(w, c, squares, limit)
+    # The dual point is the exact minimiser's for these signs, whose c meets the limit exactly.
+    gap = search.gap + duality_gap(w, np.where(w == 0, c, limit * np.sign(w)), squares, limit)
     return Fit(
         *design.unscaled(search.w),
-        converged=gap <= tol * lengths[-1] ** 2 / 2,
+        converged=gap <= tol * design.lengths[-1] ** 2 / 2,
         gap=design.unscaled_loss(gap),
         steps=len(seen),
     )
@@ -52,6 +52,7 @@ class _Search:
     """Minimises for given signs, and keeps the latest minimiser in doubled precision."""
 
     w: Doubled
+    gap: float
 
     def __init__(self, design: Design, l1: Array) -> None:
         self.design, self.l1 = design, l1
@@ -60,7 +61,7 @@ class _Search:
         design, support, tilt = self.design, np.flatnonzero(signs), self.l1 * signs
         basis = support[_rank.independent(penalised(design, support), _rank.tolerance(design))]
         if len(basis) == len(support):
-            self.w, _ = on_columns(design, support, tilt[support])
+            self.w, self.gap = on_columns(design, support, tilt[support])
             return self.w.hi[:, 0]
 
         # Dependent columns can trade weight without changing the fit. Go the way that does not

@@ -1,7 +1,6 @@
 """A problem freed of its offsets and units without rounding, for the careful solvers."""
 
 from collections.abc import Callable
-from functools import cached_property
 
 import numpy as np
 from scipy.linalg import solve_triangular
@@ -43,6 +42,8 @@ class Design:
         self.data.lo /= scale
         self.x_scale, self.y_scale = scale[:p], scale[p]
         self.l2 = l2 / self.x_scale / self.x_scale
+        self.R = self._factor()
+        self.lengths = np.linalg.norm(self.R, axis=0)
 
     def _mean(self) -> Doubled:
         """Starting from a row of the data, so that a constant column is left exactly zero."""
@@ -54,12 +55,8 @@ class Design:
             mean += Doubled(excess.hi / self.weights.sum())
         return mean
 
-    @cached_property
-    def R(self) -> Array:
-        """The R of a QR factorisation: few rows, with the weighted columns' lengths and angles."""
-        return self._factor()
-
     def _factor(self) -> Array:
+        """The R of a QR factorisation: few rows, with the weighted columns' lengths and angles."""
         R = self.data.hi[:0]
         height = max(BLOCK_ROWS, 4 * R.shape[1])
         for start in range(0, len(self.weights), height):
@@ -75,6 +72,11 @@ class Design:
             residuals = block[:, targets] - block[:, columns] @ w
             total += block[:, of].transpose() @ (residuals * self.weights[rows])
         return total
+
+    def noise(self, w: Array) -> Array:
+        """A bound on the error in each feature's correlation with the residual at w."""
+        features, target = self.lengths[:-1], self.lengths[-1]
+        return np.asarray(NOISE * features * (target + features @ np.abs(w)))
 
     def unscaled(self, w: Doubled) -> tuple[Array, float]:
         """A column of coefficients in the caller's units, and b = ȳ − x̄ᵀw (`ols/intercept`)."""

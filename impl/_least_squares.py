@@ -10,8 +10,9 @@ from regproof.impl._doubled import Doubled
 from regproof.impl._inputs import EPS, Array, Indices
 from regproof.impl._problem import LARGE, Fit, Problem
 
-# A penalty that holds every column this far off the others' span makes the rank irrelevant.
-FIRM_PENALTY = 2.0**-33
+# How far off the others' span the penalty must hold each column: for the rank to be irrelevant,
+# and for it to be of use at all.
+FIRM, FRAIL = 2.0**-20, 2.0**-40
 # Stacking the penalty below X takes a p×p matrix, which a wide X affords only up to here.
 MAX_STACKED = 500
 
@@ -22,28 +23,37 @@ def least_squares(problem: Problem, l2: float = 0.0) -> Fit:
 
 
 def _by_qr(design: Design) -> Fit:
-    basis = _basis(design)
+    basis = design.features
+    if not _is_held_by_penalty(design, FIRM):
+        basis = _rank.independent(design.R[:, basis], _rank.tolerance(design))
     if len(basis) == len(design.features):
         w, gap = on_columns(design, basis)
         if not design.l2.any():  # a penalty can make a true coefficient as small as noise
             w = w * (np.abs(w.hi) > NOISE * np.abs(w.hi).max())
     else:
         w, gap = _in_row_space(design, *_rank.row_space(design, basis))
+        # Columns may be dependent only up to their own rounding, which a small penalty magnifies.
+        if _is_held_by_penalty(design, FRAIL) and not _is_stationary(design, w):
+            w, gap = on_columns(design, design.features)
     return Fit(
         *design.unscaled(w),
         gap=design.unscaled_loss(gap),
-        converged=gap <= EPS * np.sum(design.R[:, design.target] ** 2),
+        converged=gap <= EPS * design.lengths[-1] ** 2,
         rank=len(basis),
     )
 
 
-def _basis(design: Design) -> Indices:
+def _is_held_by_penalty(design: Design, distance: float) -> bool:
     n, p = len(design.weights), len(design.features)
-    if design.l2.any() and p <= max(n, MAX_STACKED):
-        firm = _rank.independent(penalised(design, design.features), FIRM_PENALTY)
-        if len(firm) == p:
-            return firm
-    return _rank.independent(design.R[:, design.features], _rank.tolerance(design))
+    if not design.l2.any() or p > max(n, MAX_STACKED):
+        return False
+    return len(_rank.independent(penalised(design, design.features), distance)) == p
+
+
+def _is_stationary(design: Design, w: Doubled) -> bool:
+    slope = descent(design, w, design.features, of=design.features).hi[:, 0]
+    size = np.abs(w.hi[:, 0])
+    return bool((np.abs(slope) <= design.noise(size) + 64 * EPS * design.l2 * size).all())
 
 
 def penalised(design: Design, columns: Indices) -> Array:

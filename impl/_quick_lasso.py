@@ -16,10 +16,13 @@ from regproof.impl._problem import LARGE, Fit, Problem
 from regproof.impl._working_set import WorkingSet
 
 FEWEST_NEWCOMERS = 96
+SPARE_STEPS = 50
 # While features remain outside the set, it is solved only to this share of the worst violation.
 ROUGHLY = 0.5
 # The relative error that a small problem's coefficients and intercept may each have.
 ACCURACY = 1e-10
+# The KKT equations' misses are a sample of the noise in c, which may be this much larger.
+NOISE_OVER_MISS = 8
 
 
 class QuickLasso:
@@ -34,6 +37,8 @@ class QuickLasso:
         """`converged` is False also where float64 leaves the coefficients in doubt."""
         data, working, w = self.data, self.working, start.copy()
         residual, c, steps = data.y, self.b, 0
+        # A search that takes longer than this is chasing rounding errors.
+        max_iter = min(max_iter, SPARE_STEPS + 2 * min(data.X.shape))
         if w.any():
             working.admit(w.nonzero()[0])
             inside = w[working.members]
@@ -71,7 +76,7 @@ class QuickLasso:
         miss = c[support] - l1 * np.sign(w[support])
         # A feature that ties within rounding may be a twin. With l2 > 0 it is owed a share.
         limit = l1 * (1 - TIE if l2 > 0 else 1 + ACCURACY)
-        if (np.abs(c[w == 0]) + np.abs(miss).max() > limit).any():
+        if (np.abs(c[w == 0]) + NOISE_OVER_MISS * np.abs(miss).max() > limit).any():
             return False
         factor = well_conditioned_factor(self._leaps(l1, l2).hessian(places))
         if factor is None or self.data.X.size >= LARGE:

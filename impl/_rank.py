@@ -9,6 +9,8 @@ from regproof.impl._inputs import EPS, Array, Indices
 # An exchange must shrink a multiplier above this, and may not pivot on a mere trace of a column.
 LARGE_MULTIPLIER = 4.0
 SMALLEST_PIVOT = 2.0**-26
+# Nor may the exchanges leave a column nearer than this to the others' span.
+SAFE = 2.0**-42
 
 
 def tolerance(design: Design) -> float:
@@ -18,7 +20,10 @@ def tolerance(design: Design) -> float:
 
 def independent(columns: Array, tolerance: float) -> Indices:
     """A largest set of columns that, scaled to length 1, each stand off the others' span."""
-    R, order = qr(columns / _lengths(columns), mode="r", pivoting=True, check_finite=False)
+    lengths = np.linalg.norm(columns, axis=0)
+    R, order = qr(
+        columns / np.where(lengths > 0, lengths, 1), mode="r", pivoting=True, check_finite=False
+    )
     return np.sort(order[: np.count_nonzero(np.abs(R.diagonal()) > tolerance)]).astype(np.intp)
 
 
@@ -29,7 +34,7 @@ def multipliers(design: Design, basis: Indices, others: Indices) -> Array:
         lambda T: design.correlations(basis, T, others, of=basis),
         (len(basis), len(others)),
     )
-    lengths = _lengths(design.R)
+    lengths = design.lengths
     return T.hi * (np.abs(T.hi) * lengths[basis, None] > tolerance(design) * lengths[others])
 
 
@@ -40,22 +45,23 @@ def row_space(design: Design, basis: Indices) -> tuple[Indices, Indices, Array]:
     That keeps the least-norm answer accurate in its tiny coefficients too.
     """
     scale, others = design.x_scale, np.setdiff1d(design.features, basis)
-    T, exchanged = multipliers(design, basis, others), basis.copy()
+    T = multipliers(design, basis, others)
+    better = _exchanged(basis.copy(), others.copy(), T.copy(), scale)
+    if (better != basis).any() and len(independent(design.R[:, better], SAFE)) == len(basis):
+        basis, others = better, np.setdiff1d(design.features, better)
+        T = multipliers(design, basis, others)
+    return basis, others, T * scale[others] / scale[basis, None]
+
+
+def _exchanged(basis: Indices, others: Indices, T: Array, scale: Array) -> Indices:
+    """Gauss–Jordan steps, each on the largest multiplier. Overwrites its arguments."""
     while True:
-        size = np.abs(T) * (np.abs(T) > SMALLEST_PIVOT) * scale[others] / scale[exchanged, None]
+        size = np.abs(T) * (np.abs(T) > SMALLEST_PIVOT) * scale[others] / scale[basis, None]
         if size.max(initial=0) <= LARGE_MULTIPLIER:
-            break
+            return basis
         i, j = np.unravel_index(size.argmax(), size.shape)
         row, column = T[i] / T[i, j], T[:, j].copy()
         row[j] += 1 / T[i, j]
         column[i] -= 1
         T -= np.outer(column, row)
-        exchanged[i], others[j] = others[j], exchanged[i]
-    if (exchanged != basis).any():
-        T = multipliers(design, exchanged, others)
-    return exchanged, others, T * scale[others] / scale[exchanged, None]
-
-
-def _lengths(columns: Array) -> Array:
-    lengths = np.linalg.norm(columns, axis=0)
-    return np.where(lengths > 0, lengths, 1)
+        basis[i], others[j] = others[j], basis[i]
