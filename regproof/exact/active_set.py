@@ -118,13 +118,18 @@ class _Rounded:
     """The objective in floats, with just enough ridge that no columns are dependent."""
 
     _RIDGE = 1e-13
+    _FAINTEST = 1e-8  # penalty, relative to the pull that the shortest column could have
     _SLACK = 1 + 1e-9  # so that the ridge does not let in the twin of an active column
 
     def __init__(self, G: fmpq_mat, c: fmpq_mat, l1: fmpq) -> None:
         self.G = np.array([float(entry) for entry in G.entries()]).reshape(G.nrows(), -1)
         self.G[np.diag_indices_from(self.G)] *= 1 + self._RIDGE
         self.c = np.array([float(entry) for entry in c.entries()])
-        self.l1 = float(l1)
+        # A penalty lost in the rounding gives random signs; a slightly larger one, mostly the same.
+        lengths = np.sqrt(self.G.diagonal())
+        used = lengths > 0
+        noticeable = self._FAINTEST * lengths[used].min() * max(abs(self.c[used]) / lengths[used])
+        self.l1 = max(float(l1), noticeable)
 
     def lowest_point(self, signs: dict[int, int]) -> Sparse:
         active = list(signs)

@@ -62,10 +62,25 @@ def test_a_planted_lasso_answer_is_found_in_any_units(n, p, scale):
     assert found == Solution(tuple(Fraction(w_j) / scale for w_j in w), Fraction(0), unique=True)
 
 
-def test_a_wide_lasso_sees_a_twin_far_down_its_columns():
-    X, y, alpha, _ = planted_lasso(9, 80, 1)
-    with_twin = [[*row, row[0]] for row in X]
-    assert not solve(with_twin, y, "lasso", alpha=alpha, fit_intercept=False).unique
+def test_a_wide_lasso_sees_a_tie_in_a_column_that_it_never_needed():
+    # (8, 3, 0, 0, 0) and (9, 1, 0, 0, 1) have the same fit and the same ‖w‖₁.
+    X = [[1, 0, "1/2", "1/2", -1], [0, 1, 0, "1/4", 2]]
+    assert not solve(X, [9, 4], "lasso", alpha="1/2", fit_intercept=False).unique
+
+
+@pytest.mark.parametrize(
+    ("scale", "l1"),
+    [(1, fmpq(1, 10**20)), (10**200, fmpq(10**200))],
+    ids=["faint penalty", "huge units"],
+)
+def test_floats_spare_the_exact_search_even_at_extremes(scale, l1):
+    draw = random.Random(0)
+    X = fmpq_mat(10, 20, draw.choices(range(-99, 100), k=200)) * scale
+    y = fmpq_mat(10, 1, draw.choices(range(-99, 100), k=10))
+    stages = []
+    minimise.minimise(X, y, l1, 0, stages.append)
+    assert any("round 1," in stage for stage in stages)
+    assert not any("round 2," in stage for stage in stages)
 
 
 def test_a_misleading_start_changes_nothing(monkeypatch):

@@ -36,7 +36,7 @@ def subscript(number: int) -> str:
 
 
 def page_for(form: Format) -> "Page":
-    return {Format.TEXT: _Text, Format.LATEX: _Latex, Format.MARKDOWN: _Markdown}[form]()
+    return {Format.TEXT: _Text(), Format.LATEX: _Latex(), Format.MARKDOWN: _Markdown()}[form]
 
 
 class Page(ABC):
@@ -210,7 +210,9 @@ class _Latex(_Typeset):
         begin = rf"\begin{{center}}\begin{{tabular}}{{{'l' * len(rows[0])}}}"
         end, step = r"\end{tabular}\end{center}", self._ROWS_PER_TABLE
         return "\n".join(
-            "\n".join([begin, header + r" \hline", *body[start : start + step], end])
+            "\n".join(
+                [begin, header + r" \hline\noalign{\smallskip}", *body[start : start + step], end]
+            )
             for start in range(0, len(body), step)
         )
 

@@ -45,7 +45,8 @@ def _data(page: Page, table: Table, fit: Fit) -> None:
     rows += map(list, zip(symbols, map(Name, (*table.features, table.target)), strict=True))
     if fit.problem.fit_intercept:
         x_mean, y_mean = fit.problem.centres
-        for row, mean in zip(rows, ["mean", *x_mean.entries(), *y_mean.entries()], strict=True):
+        means: list[Cell] = ["mean", *x_mean.entries(), *y_mean.entries()]
+        for row, mean in zip(rows, means, strict=True):
             row.append(mean)
     page.table(*rows)
     if fit.problem.fit_intercept:
