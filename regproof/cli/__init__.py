@@ -7,6 +7,7 @@ import typer
 
 from regproof.cli.cases import cases
 from regproof.cli.check import check
+from regproof.cli.homework import homework
 from regproof.cli.solve import solve
 from regproof.cli.status import Status
 from regproof.errors import InputError
@@ -25,6 +26,7 @@ app = typer.Typer(
 
 
 app.command()(solve)
+app.command()(homework)
 app.command()(check)
 app.command()(cases)
 

@@ -1,0 +1,1 @@
+"""The values of formulas on small instances, in exact arithmetic."""

@@ -1,0 +1,89 @@
+"""Exact roots of piecewise linear equations, and exact optima of piecewise quadratic functions."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from itertools import product
+
+import numpy as np
+from flint import fmpq
+
+from regproof.homework.evaluation import matrices
+from regproof.homework.evaluation.numbers import Number, Undefined, absolute, logarithm, sign
+
+Point = list[Number]
+Objective = Callable[[Point], Number]
+
+# Differences are exact on a quadratic for any step. A short one stays on one piece.
+_STEP = fmpq(1, 2**40)
+_MOST_VARIABLES_WITH_KINKS = 3
+
+
+def _moved(point: Point, at: int, by: Number) -> Point:
+    return [*point[:at], point[at] + by, *point[at + 1 :]]
+
+
+def newton_step(
+    residuals: Callable[[Point], list[Number]], start: Point, free: Sequence[int]
+) -> Point:
+    """The root, if the residuals are linear between it and `start`. Callers check that it is."""
+    here = residuals(start)
+    slopes = [
+        [
+            (there - now) / _STEP
+            for there, now in zip(residuals(_moved(start, at, _STEP)), here, strict=True)
+        ]
+        for at in free
+    ]
+    point = list(start)
+    if free:
+        changes = matrices.solve(np.array(slopes, dtype=object).T, here)
+        for at, change in zip(free, changes, strict=True):
+            point[at] -= change
+    return point
+
+
+def optimum(
+    objective: Objective, size: int, sense: str, guesses: Sequence[Point], has_kinks: bool
+) -> Point:
+    """A point that no small move improves. With no `sense` it may be a minimum or a maximum."""
+    for point in _candidates(objective, size, guesses, has_kinks):
+        with suppress(Undefined):
+            if _is_optimal(objective, point, sense):
+                return point
+    raise Undefined(f"no {sense or 'min'}imum of the objective was found")
+
+
+def _candidates(
+    objective: Objective, size: int, guesses: Sequence[Point], has_kinks: bool
+) -> Iterator[Point]:
+    yield from guesses
+    patterns = [(1,) * size]
+    if has_kinks and size <= _MOST_VARIABLES_WITH_KINKS:
+        patterns = list(product((1, -1, 0), repeat=size))
+    for pattern in patterns:
+        with suppress(Undefined):
+            yield _stationary(objective, pattern)
+    with suppress(Undefined):  # a Gaussian likelihood is quadratic only after a logarithm
+        yield _stationary(lambda point: logarithm(absolute(objective(point))), patterns[0])
+
+
+def _stationary(objective: Objective, signs: Sequence[int]) -> Point:
+    """Where the gradient vanishes on the piece with these signs. Zeros stay zero."""
+    free = [at for at, each in enumerate(signs) if each]
+
+    def rises(point: Point) -> list[Number]:
+        return [
+            objective(_moved(point, at, _STEP)) - objective(_moved(point, at, -_STEP))
+            for at in free
+        ]
+
+    return newton_step(rises, [fmpq(each * (at + 2), 7) for at, each in enumerate(signs)], free)
+
+
+def _is_optimal(objective: Objective, point: Point, sense: str) -> bool:
+    value, possible = objective(point), {"min": {1}, "max": {-1}, "": {1, -1}}[sense]
+    for at, step in product(range(len(point)), (_STEP, -_STEP)):
+        possible -= {-sign(objective(_moved(point, at, step)) - value)}
+        if not possible:
+            return False
+    return True

@@ -1,0 +1,88 @@
+"""Turn a random matrix into one of a stated kind, in small fractions where that is possible."""
+
+from collections.abc import Callable
+
+import numpy as np
+from flint import fmpq
+
+from regproof.homework.evaluation import matrices
+from regproof.homework.evaluation.matrices import Matrix, as_matrix, entrywise, identity
+from regproof.homework.evaluation.numbers import Undefined, absolute, reciprocal, square_root
+
+
+def _reflection(vector: Matrix) -> Matrix:
+    """An orthogonal matrix of fractions."""
+    return identity(len(vector)) - vector @ vector.T * (2 * reciprocal((vector.T @ vector)[0, 0]))
+
+
+def _orthonormal(matrix: Matrix) -> Matrix:
+    if matrix.shape[1] > len(matrix):
+        raise Undefined("so many columns cannot be orthonormal")
+    square = identity(len(matrix))
+    for column in range(min(2, matrix.shape[1])):
+        square = square @ _reflection(matrix[:, [column]])
+    return square[:, : matrix.shape[1]]
+
+
+def _centred(matrix: Matrix) -> Matrix:
+    return np.vstack([matrix[:-1], -matrix[:-1].sum(axis=0, keepdims=True) * fmpq(1)])
+
+
+def _of_unit_length(matrix: Matrix) -> Matrix:
+    if matrices.is_zero(matrix.sum(axis=0)):  # stay centred, at the price of a root
+        return matrix * entrywise(
+            lambda s: reciprocal(square_root(s)), (matrix * matrix).sum(axis=0)
+        )
+    return np.hstack([_reflection(matrix[:, [j]])[:, :1] for j in range(matrix.shape[1])])
+
+
+def _projection(matrix: Matrix) -> Matrix:
+    basis = matrix[:, : max(1, len(matrix) // 2)]
+    return basis @ as_matrix(matrices.pseudoinverse(basis))
+
+
+def _positive(matrix: Matrix) -> Matrix:
+    return as_matrix(entrywise(lambda entry: absolute(entry) or fmpq(1), matrix))
+
+
+def _root_of_rows(matrix: Matrix) -> Matrix:
+    return matrix * square_root(fmpq(len(matrix)))
+
+
+# In the order in which they are applied, so that a later one keeps the earlier ones.
+_MAKERS: dict[str, Callable[[Matrix], Matrix]] = {
+    "positive": _positive,
+    "a share": lambda matrix: as_matrix(entrywise(lambda x: x / (x + 2), _positive(matrix))),
+    "symmetric": lambda matrix: np.triu(matrix) + np.triu(matrix, 1).T,
+    "positive definite": lambda matrix: matrix @ matrix.T + identity(len(matrix)),
+    "diagonal": lambda matrix: _positive(matrix) * identity(len(matrix)),
+    "a projection": _projection,
+    "centred": _centred,
+    "with a column of ones": lambda matrix: np.hstack([matrix[:, :1] * 0 + 1, matrix[:, 1:]]),
+    "orthonormal": _orthonormal,
+    "orthogonal, of unit variance": lambda matrix: _root_of_rows(_orthonormal(matrix)),
+    "of unit length": _of_unit_length,
+    "of unit variance": lambda matrix: _root_of_rows(_of_unit_length(matrix)),
+}
+_OF_SQUARE_MATRICES = ("symmetric", "positive definite", "diagonal", "a projection")
+_OF_NUMBERS = ("positive", "a share")
+
+# What an equation about one symbol may be asking for.
+CANDIDATES: tuple[frozenset[str], ...] = (
+    *(
+        frozenset([name])
+        for name in _MAKERS
+        if name not in (*_OF_NUMBERS, "positive definite", "diagonal", "with a column of ones")
+    ),
+    frozenset(["centred", "of unit length"]),
+    frozenset(["centred", "of unit variance"]),
+)
+
+
+def with_structure(matrix: Matrix, structures: frozenset[str]) -> Matrix:
+    """Kinds that make no sense for the shape are passed over."""
+    rows, columns = matrix.shape
+    for name, make in _MAKERS.items():
+        if name in structures and (rows == columns or name not in _OF_SQUARE_MATRICES):
+            matrix = make(matrix)
+    return matrix

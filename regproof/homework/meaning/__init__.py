@@ -1,0 +1,1 @@
+"""What the names in a formula stand for, and which shapes they have."""

@@ -1,0 +1,102 @@
+"""What a file's use of its letters shows, and what the letters mean in most courses."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from regproof.homework.expression import ONE, Expr, Op, difference, symbol, under_scripts
+from regproof.homework.names import letter, unmarked
+from regproof.homework.reading.statements import Document
+
+DESIGNS = ("X", "Φ")
+RESPONSES = ("y", "Y", "t")
+NOISES = ("ε", "e", "u", "ξ", "η", "ν")
+COEFFICIENTS = ("w", "β", "θ", "ω")
+POSITIVE = ("λ", "α", "σ", "τ", "δ", "η", "γ")
+STEP_SIZES = ("α", "η", "γ", "μ", "ε", "t", "s")
+
+
+@dataclass(frozen=True)
+class Conventions:
+    prose: str
+    names: frozenset[str]
+    vectors: frozenset[str]  # transposed, in bold or in a norm somewhere
+    sliced: frozenset[str]  # the same of their indexed form: x_i is a row, not an entry
+    differentiated: frozenset[str]  # the variables of derivatives and minima
+    optimised: frozenset[str]  # the names that stand under them
+    differentiands: frozenset[str]  # the y of ∂y/∂x
+    shares: frozenset[str]  # ρ, where 1 − ρ occurs
+    sizes: frozenset[str]
+    samples: str
+    features: str
+    uses_matrices: bool
+
+
+def conventions_of(document: Document) -> Conventions:
+    sides = [expr for statement in document.statements for expr in statement.expressions()]
+    nodes = [node for side in sides for node in side.walk()]
+    names = {node.name for node in nodes if node.op is Op.SYMBOL}
+    as_vectors = [each for each in _used_as_vectors(nodes) if each.is_variable]
+    vectors = {each.name for each in as_vectors} | (document.bold & names)
+    operators = [node for node in nodes if node.op in (Op.DERIVATIVE, Op.OPTIMUM)]
+    primed = {node.args[0].name for node in nodes if node.op is Op.PRIME}
+    written_sizes = list(_written_sizes(document, nodes))
+    samples = _size_named(written_sizes, "samples", [n for n in "mNn" if n in names] + ["n"])
+    guesses = [name for name in "pdn" if name in names - vectors] + ["p"]
+    features = _size_named(written_sizes, "features", [n for n in guesses if n != samples])
+    return Conventions(
+        prose=document.prose,
+        names=frozenset(names),
+        vectors=frozenset(vectors | set(map(unmarked, vectors))),
+        sliced=frozenset(each.unindexed.name for each in as_vectors if len(each.indices) == 1),
+        differentiated=frozenset(v.unindexed.name for op in operators for v in op.args[1:]),
+        optimised=frozenset(primed.union(*(op.args[0].symbols() for op in operators))),
+        differentiands=frozenset(op.args[0].unindexed.name for op in operators),
+        shares=frozenset(
+            name for name in names & {"ρ", "α", "r", "t"} if difference(ONE, symbol(name)) in nodes
+        ),
+        sizes=frozenset({name for _, name in written_sizes} | {samples} | {features} - vectors),
+        samples=samples,
+        features=features,
+        uses_matrices=bool(as_vectors) or any(node.op is Op.TRANSPOSE for node in nodes),
+    )
+
+
+def _used_as_vectors(nodes: Iterable[Expr]) -> Iterator[Expr]:
+    for node in nodes:
+        if node.op is Op.TRANSPOSE or (node.op is Op.FUNCTION and node.name in ("inner", "tr")):
+            yield from (arg.bare for arg in node.args)
+        elif node.op is Op.FUNCTION and node.name.startswith("norm"):
+            yield node.args[0]
+        elif node.op is Op.PRODUCT:  # a prime before a bracket may be a derivative
+            for factor, following in zip(node.args, node.args[1:], strict=False):
+                if factor.op is Op.PRIME and under_scripts(following)[0].op is not Op.GROUP:
+                    yield factor.args[0]
+
+
+def _written_sizes(document: Document, nodes: Iterable[Expr]) -> Iterator[tuple[str, str]]:
+    """Each letter that is used as a size, after what it counts, the surest evidence first."""
+    for statement in document.statements:
+        subject, space = statement.sides[0].expr, statement.sides[-1].expr
+        if subject and space and space.name.endswith("reals") and subject.is_variable:
+            name = letter(subject.unindexed.name)
+            counts = ["other", "other"]
+            if name in DESIGNS and not subject.indices:
+                counts = ["samples", "features"]
+            elif name in RESPONSES or name in COEFFICIENTS or subject.indices:
+                counts[0] = "samples" if name in RESPONSES else "features"
+            for counted, size in zip(counts, space.args, strict=False):
+                yield from ((counted, name) for name in sorted(size.symbols()))
+    for node in nodes:
+        if node.op is Op.REDUCE:
+            counted = "features" if node.args[1].name in ("j", "k", "l") else "samples"
+            over_coefficients = node.args[0].symbols() <= {*COEFFICIENTS, node.args[1].name}
+            for name in sorted(node.args[3].symbols()):
+                yield "features" if over_coefficients else counted, name
+        elif node.op is Op.SYMBOL and node.name[:2] == "I_" and node.name[2:3].isalpha():
+            yield "other", node.name[2]
+
+
+def _size_named(written: list[tuple[str, str]], counted: str, usual: list[str]) -> str:
+    found = [name for what, name in written if what == counted]
+    taken = {name for what, name in written if what not in (counted, "other")}
+    return next(iter(found + [name for name in usual if name not in taken]), "m")

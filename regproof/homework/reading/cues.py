@@ -1,0 +1,146 @@
+"""What the English or Chinese words around a formula say about it.
+
+Words never make a line wrong. They say what was assumed, or what a bare formula stands for.
+A pattern that ends in `$` must stand directly before the formula.
+"""
+
+import re
+
+
+def _cue(pattern: str) -> re.Pattern[str]:
+    return re.compile(pattern, re.IGNORECASE)
+
+
+_FILLER = r"(?:\s+(?:that|also|further|now|us|first|the|model|linear|true|only))*[\s:：,，]*$"
+
+DEFINES = _cue(
+    r"(?:\b(?:let|letting|define|defining|denote|denoting|write|writing|put|set|setting|where|with"
+    r"|here|consider|introduce|introducing|call|defined (?:as|by))|记|令|设|定义为?|其中|这里|取)"
+    + _FILLER
+)
+ASSUMES = _cue(
+    r"(?:\b(?:assum\w+|suppos\w+|given|let|take|fix|such that|satisf\w+|with|where|start\w* from)"
+    r"|假设|假定|已知|满足|设|其中)" + _FILLER
+)
+MENTIONS_ASSUMING = _cue(
+    r"assum|suppos|\blet\b|given|satisf|hypothes|recall|假设|假定|已知|满足|设"
+)
+OPENS_A_CASE = _cue(
+    r"(?:\b(?:if|when|whenever|for|at|case(?:\s+\w{1,3})?|region|branch|on|while)"
+    r"|当|若|如果|对于?|情[况形]\s*\w?)[\s:：.,()（）*_}]*$"
+)
+OTHERWISE = _cue(r"\b(?:otherwise|else|remaining case|in between)\b|否则|其[他它余]")
+SUMS_UP = _cue(
+    r"combin|altogether|together|in summary|summari[sz]|overall|in (?:all|both|every|each|either)"
+    r"|compactly|in one|in general|综上|合并|综合|合起来|统一"
+)
+CONDITIONAL = _cue(
+    r"\b(?:if|when|cases?|positive|negative|otherwise|region|branch|side|inside|outside|small|large"
+    r"|non-?zero|away|active)\b|当|若|如果|情[况形]|为正|为负"
+)
+QUALIFIES = _cue(
+    r"^[\s,，(（]*(?:(?:which|this|and this|that) (?:is|holds)\s*)?(?:(?:valid|consistent|positive"
+    r"|negative|only|exactly)\s*)*(?:if(?: and only if)?|iff|when(?:ever)?|for(?: all| any| every)?"
+    r"|provided(?: that)?|as long as|∀|当|若|如果)\s*$"
+)
+EXPLAINS = _cue(
+    r"^[\s,，.。(（]*(?:where|with|here|since|because|as|using|assuming|\\because|其中|这里|因为|由于|式中)"
+)
+CONTINUES_A_LIST = _cue(r"^[\s,，、]*(?:and|with|且|和|与|并且)?\s*$")
+CONCLUDES = _cue(
+    r"(?:\b(?:so|hence|thus|therefore|then|gives?|giving|yields?|implies|get|obtain|requires?|needs?"
+    r"|means|forces|i\.e\.)|⇒|⇔|得|所以|因此|故|则|即|需要|要求)[\s:：,，]*$"
+)
+SETS_TO_ZERO = _cue(
+    r"\bzero\b|vanish|first.order|stationar|optimality|\bFOC\b|normal equation|为零|[于为]\s*[零0]|正规方程"
+)
+# A line that is asked, aimed at, denied or true only in a limit is not the author's own step.
+HEDGES = _cue(
+    r"\b(?:whether|would|tempting|mistake|wrong|incorrect|false"
+    r"|naive\w*|limit|approximately|unless|not true|cannot|instead of|rather than)\b"
+    r"|\?|是否|错误|极限|不能"
+)
+STATES_A_GOAL = _cue(
+    r"(?:\b(?:(?:show|prove|verify)(?: that)?|claim(?: that)?|goal|we want)|证明|求证)[\s:：.*}]*$"
+)
+DROPS_CONSTANTS = _cue(r"constant|independent of|not depend|常数|无关")
+RESCALES = _cue(r"absorb|rescal|吸收")
+STARTS_ANEW = _cue(
+    r"\b(?:now|new|instead|add\w*|penal\w+|regulari\w+|modif\w+)\b|现在|加入|加上|改为"
+)
+NAMES_THE_SOLUTION = _cue(r"minimi[sz]er|maximi[sz]er|solution|solv|optim|最优|解")
+NAMES_A_PROBLEM = _cue(
+    r"minimi|maximi|minimum|objective|\bloss|\bcost|criterion|optim|gradient|derivative|likelihood"
+    r"|最小|最大|目标|损失|代价|梯度|导数|似然"
+)
+BEFORE_AN_OBJECTIVE = _cue(
+    r"(?:m(?:in|ax)imi[sz](?:e|es|ing|er of)|objective(?: function)?(?: is)?|loss(?: function)?(?: is)?"
+    r"|cost(?: function)?(?: is)?|最小化|最大化|(?:目标|损失|代价)函数[为是]?)[\s:：]*$"
+)
+BEFORE_A_GRADIENT = _cue(
+    r"(?:(?:the|its) (?:gradient|derivative) (?:is|equals)|(?:梯度|导数)[为是])[\s:：]*$"
+)
+BEFORE_A_SOLUTION = _cue(
+    r"(?:(?:minimi[sz]er|solution|estimator|estimate) (?:is|equals)(?: therefore| then| given by)?"
+    r"|解[为是])[\s:：]*$"
+)
+BEFORE_A_RESULT = _cue(
+    r"(?:\b(?:is|equals|gives|yields|becomes|get|obtain|to)|等于|得到?|[为是])[\s:：]*$"
+)
+MAXIMISES = _cue(r"maximi[sz]|最大化")
+CONSTRAINS = _cue(r"subject to|\bs\.\s?t\.|constrain|约束")
+WITHOUT_PENALTY = _cue(r"\bO?LS\b|ordinary|unpenali|unregulari|least.squares|最小二乘")
+SPEAKS_OF_A_FIT = _cue(
+    r"\bOLS\b|least.squares|fitted|normal equation|orthogonal|最小二乘|拟合|正规方程|正交"
+)
+NAMES_A_GRADIENT = _cue(r"gradient|derivative|梯度|导数")
+NAMES_A_HESSIAN = _cue(r"hessian|second derivative|海森|黑塞|二阶导")
+SPEAKS_OF_AN_SVD = _cue(r"\bSVD\b|singular.value|奇异值")
+SPEAKS_OF_WIDE_DATA = _cue(r"full row rank|independent rows|rows are (?:linearly )?indep|行满秩")
+NOISE_HAS_MEAN_ZERO = _cue(r"mean.zero|zero.mean|零均值|(?:均值|期望)为\s*[零0]")
+BEFORE_A_COVARIANCE = _cue(
+    r"(?:\band (?:co)?variance(?: matrix)?|[，、且](?:协)?方差(?:矩阵)?为)\s*$"
+)
+HEADING = re.compile(
+    r"(?m)^\s*(?:#+ |\\(?:sub)*section|\\paragraph|---|[*\\a-z{]*\(?[a-h]\)"
+    r"|[*\\a-z{]*(?:Problem|Exercise|Question|Part) )"
+)
+MATHS_IN_PLAIN_TEXT = re.compile(
+    r"(?m)^(?!\s*(?:#|\\(?:usepackage|documentclass|includegraphics|begin|hypersetup|lstset|geometry)))"
+    r".*?(?:[\w)|'}] ?= ?[^=\n]*[\^+*/(]|[\^)'][\w ]*= ?\w|\\(?:frac|sum|nabla|partial)\b)"
+)
+INCLUDES_A_FILE = re.compile(r"\\(?:input|include|subfile|import)\b")
+
+_STRUCTURES = {
+    "symmetric": r"symmetric|对称",
+    "positive definite": r"positive.(?:semi.?)?definite|\bS?PS?D\b|covariance matrix|正定|协方差矩阵",
+    "diagonal": r"diagonal(?! (?:entr|elem))|对角[矩阵]",
+    "orthonormal": r"orthonormal|orthogonal (?:design|matri|col|feat)|(?:is|be|are) orthogonal(?! to)"
+    r"|标准正交|正交(?:设计|矩?阵)",
+    "a projection": r"idempotent|projection|幂等|投影",
+    "square": r"invertible|non.?singular|\bsquare\b|可逆|方阵",
+    "with a column of ones": r"intercept|column of (?:ones|1)|bias term|constant column|截距|全\s*1",
+    "centred": r"cent(?:red|ered)|standardi[sz]ed|中心化|标准化",
+    "of unit length": r"normali[sz]ed|standardi[sz]ed|unit (?:norm|length)|归一化|标准化|单位",
+    "of unit variance": r"normali[sz]ed|standardi[sz]ed|unit variance|归一化|标准化",
+}
+_DENIES = _cue(r"(?:\bnot\b|n't|\bnon-?$|\bwithout\b|\bno\b|\bunless\b|不|非|未)[^.,;。，]{0,30}$")
+
+
+def structures_named(text: str) -> set[str]:
+    """The kinds of matrix or vector that the text names without denying them."""
+    return {
+        structure
+        for structure, pattern in _STRUCTURES.items()
+        for match in re.finditer(pattern, text, re.IGNORECASE)
+        if not _DENIES.search(text[max(0, match.start() - 50) : match.start()])
+    }
+
+
+def joint_in_a_case(words: str) -> str | None:
+    """ "and", "or", "" for words that add nothing to a branch's condition, None for others."""
+    bare = words.strip(" ,.;:()").lower()
+    if bare in ("and", "且", "or", "或"):
+        return "and" if bare in ("and", "且") else "or"
+    idle = re.fullmatch(r"if|when|for|where|当|若|如果|时|", bare) or OTHERWISE.match(bare)
+    return "" if idle or bare == "o.w" or words.lstrip().startswith("(") else None

@@ -1,0 +1,357 @@
+"""Rewrite TeX in the plain notation of the grammar.
+
+What TeX leaves to the eye is settled here: whether a bar opens or closes, and whether a script is
+an index, a power, a transpose or part of a name.
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from regproof.homework.limits import (
+    MAX_DIGITS,
+    MAX_EXPONENT,
+    MAX_RANGE,
+    CannotCheck,
+    past_limit,
+)
+from regproof.homework.names import BAR, ONES
+from regproof.homework.reading import cues
+from regproof.homework.reading.layout import CLOSING, OPENING, split
+from regproof.homework.reading.tex import Kind, Stream, Token, text_of
+from regproof.homework.reading.vocabulary import ACCENTS, FUNCTIONS
+
+_BARS = {"|": ("⌊", "⌋"), "‖": ("⟦", "⟧2")}
+_TRANSPOSES = ("T", "⊤", "'")
+_THRESHOLDS = ("S", "soft", "Soft", "ST", "T")
+_PASSED_THROUGH = frozenset("+-·/⊙,=<>≤≥≠∈")
+_SUPERSCRIPT_LABEL = re.compile(r"\(?(?:[A-Za-z]{3,}|LS|ML|R)\)?|\((?:t|[tk][+-]1|\d)\)|[tk]\+1")
+
+
+@dataclass
+class _Scripts:
+    below: list[Token] = field(default_factory=list)
+    above: list[list[Token]] = field(default_factory=list)
+
+
+def plain_notation(tokens: Sequence[Token], index_letters: frozenset[str]) -> str:
+    return _Writer(tokens, index_letters).write()
+
+
+class _Writer:
+    def __init__(self, tokens: Sequence[Token], index_letters: frozenset[str]) -> None:
+        self._stream = Stream(tokens)
+        self._index_letters = index_letters
+        self._pieces: list[str] = []
+        self._open: list[tuple[str, int]] = []  # each open bracket, and its place in _pieces
+        self._after_operand = False
+
+    def write(self) -> str:
+        while self._stream:
+            self._write_next(self._stream.take())
+        return " ".join(self._pieces)
+
+    def _slot(self, tokens: Sequence[Token]) -> str:
+        return "{" + plain_notation(tokens, self._index_letters) + "}"
+
+    def _operator(self, piece: str) -> None:
+        self._pieces.append(piece)
+        self._after_operand = False
+
+    def _operand(self, piece: str, scripts: _Scripts | None = None) -> None:
+        scripts = scripts or self._scripts()
+        below = self._subscript(scripts.below) if scripts.below else ""
+        self._pieces.append(piece + below + "".join(map(self._superscript, scripts.above)))
+        self._after_operand = True
+
+    def _write_next(self, token: Token) -> None:
+        text, stream = token.text, self._stream
+        if token.kind is Kind.PROSE:
+            raise CannotCheck(f"the words '{text}' stand inside the formula")
+        if text in FUNCTIONS:
+            self._function(FUNCTIONS[text])
+        elif text.isalpha() or text == ONES:
+            self._name(text)
+        elif text in ACCENTS:
+            self._accented(ACCENTS[text], stream.argument())
+        elif text in set("0123456789") or (text == "." and stream.peek().isdigit()):
+            self._number(token)
+        elif text == "{":
+            self._braces(token)
+        elif text in _BARS:
+            self._bar(text)
+        elif text.startswith(r"\begin"):
+            self._environment(text)
+        elif text in OPENING:
+            self._open.append((text, len(self._pieces)))
+            self._operator(text)
+        elif text in CLOSING and not text.startswith("\\"):
+            self._close(text)
+        elif text == r"\frac":
+            self._fraction(stream.argument(), stream.argument())
+        elif text == r"\sqrt" and stream.peek() != "[":
+            self._operand("root" + self._slot(stream.argument()))
+        elif text in ("∑", "∏"):
+            self._reduction(text, self._scripts())
+        elif text in ("∇", "∂"):
+            self._gradient(text, self._scripts())
+        elif text in _PASSED_THROUGH or text in (";", "*"):
+            self._operator({";": ",", "*": "·"}.get(text, text))
+        elif text == "…":
+            raise CannotCheck("it leaves terms to the reader (…); write it with a sum")
+        else:
+            raise CannotCheck(f"the notation {text} is not known")
+
+    def _scripts(self) -> _Scripts:
+        scripts = _Scripts()
+        while self._stream.peek() in ("_", "^", "'"):
+            mark = self._stream.take()
+            if mark.text == "_":
+                scripts.below += self._stream.argument()
+            else:
+                scripts.above += _layers(self._stream.argument()) if mark.text == "^" else [[mark]]
+        return scripts
+
+    def _indices(self, tokens: Sequence[Token]) -> list[str] | None:
+        """The slots of a subscript such as ij, or :,j. None if it is a label."""
+        parts = [token.text for token in tokens if token.text != ","]
+        named = [part in self._index_letters for part in parts]
+        others = all(part in self._index_letters or part in ":·*.123" for part in parts)
+        if not (any(named) and others and len(parts) <= 2):
+            return None
+        return [
+            f"{{`{part}`}}" if is_named else f"{{{part}}}" if part.isdigit() else "{}"
+            for part, is_named in zip(parts, named, strict=True)
+        ]
+
+    def _left_out(self, tokens: Sequence[Token]) -> str | None:
+        match = re.fullmatch(r"\(?(?:-|\\setminus|\\neg)(.)\)?", text_of(tokens))
+        return match[1] if match and match[1] in self._index_letters else None
+
+    def _subscript(self, tokens: list[Token]) -> str:
+        if text_of(tokens) == "+":
+            return "₊"
+        if index := self._left_out(tokens):
+            return f"∖{{`{index}`}}"
+        if indices := self._indices(tokens):
+            return f"_{''.join(indices)}!"
+        raise CannotCheck(f"the subscript {text_of(tokens)} is not understood there")
+
+    def _superscript(self, tokens: list[Token]) -> str:
+        text = text_of(tokens)
+        if text in _TRANSPOSES:
+            return "'" if text == "'" else "⊤"
+        if text in ("†", "+"):
+            return "†"
+        if text in ("-T", "-⊤"):
+            return "^{-1}⊤"
+        if re.fullmatch(r"-?[0-9]+", text) and float(text.lstrip("-")) > MAX_EXPONENT:
+            raise past_limit("for an exponent", MAX_EXPONENT, tokens[0].line)
+        return "^" + self._slot(tokens)
+
+    def _name(self, name: str) -> None:
+        scripts, indices = self._scripts(), list[str]()
+        for script in list(scripts.above):
+            text = text_of(script)
+            if text in ("*", "·"):
+                name += "*"
+            elif text[:1] + text[-1:] == "()" and (upper := self._indices(script[1:-1])):
+                indices += upper
+            elif index := self._left_out(script):
+                indices.append(f"{{`{index}`}}")
+            elif _SUPERSCRIPT_LABEL.fullmatch(text) or (script and script[0].kind is Kind.PROSE):
+                name += "^" + text
+            else:
+                continue
+            scripts.above.remove(script)
+        if scripts.below and not self._left_out(scripts.below):
+            below, scripts.below = scripts.below, []
+            if name not in ("I", ONES) and (lower := self._indices(below)):
+                indices += lower
+            elif name in _THRESHOLDS and self._stream.peek() == "(":
+                self._pass_as_last_argument(below)
+            elif "·" not in text_of(below):  # n×p is a reminder of the shape
+                name += "_" + re.sub(r"[{}`]", "", text_of(below))
+        self._operand(f"`{name}`" + (f"_{''.join(indices)}!" if indices else ""), scripts)
+
+    def _pass_as_last_argument(self, parameter: list[Token]) -> None:
+        """S_λ(z) is S(z, λ)."""
+        opening = self._stream.take()
+        inside = self._stream.until(")", "(")
+        comma, closing = opening._replace(text=","), opening._replace(text=")")
+        self._stream.put_back([opening, *inside, comma, *parameter, closing])
+
+    def _accented(self, accent: str, tokens: list[Token]) -> None:
+        tokens = _unbraced(tokens)
+        rest = text_of(tokens[1:])
+        if tokens and tokens[0].text.isalpha() and (not rest or rest[0] == "_" or accent != BAR):
+            self._stream.put_back(tokens[1:])
+            self._name(tokens[0].text + accent)
+        elif accent == BAR:
+            self._operand("average" + self._slot(tokens))
+        else:
+            raise CannotCheck("an accent stands over something that is not a letter")
+
+    def _number(self, first: Token) -> None:
+        digits, stream = "0." if first.text == "." else first.text, self._stream
+        while stream.peek().isdigit() or (stream.peek() == "." and stream.peek(1).isdigit()):
+            digits += stream.take().text
+        if len(digits) > MAX_DIGITS:
+            raise past_limit("digits in a number", MAX_DIGITS, first.line)
+        transposed = stream.peek() == "^" and {stream.peek(1), stream.peek(2)} & {"T", "⊤"}
+        if digits == "1" and (stream.peek() in ("_", "'") or transposed):
+            self._name(ONES)
+        else:
+            scripts = self._scripts()
+            self._operand(digits, _Scripts([] if digits == "0" else scripts.below, scripts.above))
+
+    def _braces(self, opening: Token) -> None:
+        """Braces are not printed, so they group only what a script stands on."""
+        inside = self._stream.until("}", "{")
+        operands = [part for part in _outside_scripts(inside) if part.isalnum()]
+        if self._stream.peek() == "^" and len(operands) > 1:
+            inside = [opening._replace(text="("), *inside, opening._replace(text=")")]
+        self._stream.put_back(inside)
+
+    def _bar(self, bar: str) -> None:
+        innermost = self._open[-1][0] if self._open else ""
+        closes_single = innermost == "|" and self._after_operand
+        if bar == "|" and not closes_single and self._stream.accept("|"):
+            bar = "‖"
+        opening, closing = _BARS[bar]
+        if innermost != bar or not self._after_operand:
+            self._open.append((bar, len(self._pieces)))
+            self._operator(opening)
+            return
+        self._open.pop()
+        scripts = self._scripts()
+        if bar == "‖" and scripts.below:
+            order = text_of(scripts.below).removeprefix("ℓ_").replace("F", "2")
+            if order not in ("1", "2", "∞"):
+                raise CannotCheck(f"the norm with subscript {order} is not known")
+            closing, scripts.below = "⟧" + order, []
+        self._operand(closing, scripts)
+
+    def _close(self, bracket: str) -> None:
+        if self._open and self._open[-1][0] == "|":  # it never closed: p(y | X) is p(y, X)
+            self._pieces[self._open.pop()[1]] = ","
+        if self._open:
+            self._open.pop()
+        self._operand(bracket)
+
+    def _function(self, name: str) -> None:
+        if name == "arg" and self._stream.peek() in ("min", "max"):
+            name += self._stream.take().text
+        scripts = self._scripts()
+        if scripts.above or (scripts.below and name == "log"):
+            raise CannotCheck(f"a script on {name} is not understood")
+        if name not in ("min", "max", "argmin", "argmax"):
+            self._operator("@" + name)
+        elif not scripts.below:
+            self._operator(f"{name}imum{{`?`}}" if name.startswith("arg") else "@" + name)
+        elif name in ("min", "max") and self._index_letters & {scripts.below[0].text}:
+            self._reduction("greatest" if name == "max" else "least", scripts)
+        else:
+            variables = re.split(r"∈ℝ[^,]*", text_of(scripts.below))
+            if re.search(r"[∈≤≥<>:=]", "".join(variables)):
+                raise CannotCheck("minimising under a constraint is not supported")
+            parts = [split(part, "∈")[0] for part in split(scripts.below, ",")]
+            inside = ",".join(self._slot(part)[1:-1] for part in parts)
+            self._operator(f"{name}imum{{{inside}}}")
+
+    def _reduction(self, kind: str, scripts: _Scripts) -> None:
+        below = text_of(scripts.below).replace("\\\\", ",")
+        last = self._slot(scripts.above[0]) if scripts.above else "{}"
+        if between := re.fullmatch(r"1≤(\w)≤(\w)", below):
+            below, last = between[1], f"{{`{between[2]}`}}"
+        match = re.fullmatch(r"(?:([a-z])(?:=([01]))?(?:(?:[,:]?\1)?≠([a-z]))?)?", below)
+        if not match:
+            raise CannotCheck(f"the range {below} of a sum is not understood")
+        bound = text_of(scripts.above[0]) if scripts.above else ""
+        power = re.fullmatch(r"10\^\{?([0-9]+)\}?", bound)
+        if (power and float(power[1]) > 3) or (bound.isdecimal() and float(bound) > MAX_RANGE):
+            raise past_limit("terms in a sum", MAX_RANGE, scripts.above[0][0].line)
+        index, left_out = (f"{{`{name}`}}" if name else "{}" for name in (match[1], match[3]))
+        self._operator(f"{kind}{index}{{{match[2] or ''}}}{last}{left_out}")
+
+    def _gradient(self, sign: str, scripts: _Scripts) -> None:
+        order = [text_of(script) for script in scripts.above]
+        if order not in ([], ["2"]):
+            raise CannotCheck(f"a script on {sign} is not understood")
+        if sign == "∂" and not scripts.below and not order:
+            self._operator("∂")
+        else:
+            self._operator("∇" + self._slot(scripts.below) * (2 if order else 1))
+
+    def _fraction(self, above: list[Token], below: list[Token]) -> None:
+        above, below = _unbraced(above), _unbraced(below)
+        sign = above[0].text if above else ""
+        if sign not in ("∂", "d") or len(below) < 2 or below[0].text != sign:
+            self._operand("frac" + self._slot(above) + self._slot(below))
+            return
+        body = Stream(above[1:])
+        order = text_of(body.argument()) if body.accept("^") else "1"
+        variables = [self._slot(variable) for variable in split(below[1:], sign)]
+        if order == "2" and len(variables) == 1:
+            variables = [variables[0].replace("^{2}", "")] * 2
+        if order != str(len(variables)):
+            raise CannotCheck("the order of a derivative is not understood")
+        if body:
+            self._operand(f"derivative{self._slot(body.until(''))}{''.join(variables)}!")
+        else:
+            self._operator("∇" + "".join(variables))
+
+    def _environment(self, begin: str) -> None:
+        body = self._stream.until(begin.replace("begin", "end"), begin)
+        rows = [row for row in split(body, "\\\\") if row]
+        if "cases" in begin:
+            self._operand("cases{" + "".join(map(self._branch, rows)) + "}")
+        elif re.search(r"\{([bp]?matrix|array)", begin):
+            cells = ("&".join(self._slot(cell)[1:-1] for cell in split(row, "&")) for row in rows)
+            self._operand("matrix{" + "".join(row + ";" for row in cells) + "}")
+        else:
+            raise CannotCheck(f"the environment {begin} is not known")
+
+    def _branch(self, row: list[Token]) -> str:
+        separators = ("&", ",", r"\quad", ";", ".", ":")
+        value = split(row, *separators, prose=True)[0] or split(row[1:], *separators, prose=True)[0]
+        condition, clause = [], list[Token]()
+        for token in row[row.index(value[0]) + len(value) :] if value else []:
+            if token.kind is Kind.PROSE:
+                if (joint := cues.joint_in_a_case(token.text)) is None:
+                    raise CannotCheck(f"the condition '{token.text}' is in words")
+                if joint:
+                    condition += [self._slot(clause)[1:-1], joint]
+                    clause = []
+            elif token.text not in ("&", r"\quad") and (clause or token.text not in separators):
+                clause.append(token)
+        while clause and clause[-1].text in separators:
+            clause.pop()
+        condition.append(self._slot(clause)[1:-1])
+        return f"#{row[0].line} {self._slot(value)[1:-1]}?{' '.join(condition)};"
+
+
+def _unbraced(tokens: list[Token]) -> list[Token]:
+    if tokens and tokens[0].text == "{":
+        stream = Stream(tokens)
+        return _unbraced(stream.argument() + stream.until(""))
+    return tokens
+
+
+def _outside_scripts(tokens: list[Token]) -> list[str]:
+    stream, texts = Stream(tokens), []
+    while stream:
+        texts.append(stream.take().text)
+        if texts[-1] in ("_", "^"):
+            stream.argument()
+    return texts
+
+
+def _layers(script: list[Token]) -> list[list[Token]]:
+    """The superscripts (i)T, *T and (i)^2 are two each."""
+    script = _unbraced(script)
+    match = re.fullmatch(r"(\(.\)|\*)(\^?\{?[T⊤2']\}?)", text_of(script))
+    if not match:
+        return [script]
+    first = len(match[1])
+    return [script[:first], [token for token in script[first:] if token.text not in "^{}"]]

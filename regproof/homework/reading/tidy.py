@@ -1,0 +1,131 @@
+"""Reduce a formula's tokens to one spelling, without fonts, spacing or decoration."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+
+from regproof.homework.limits import MAX_NESTING, past_limit
+from regproof.homework.names import ONES
+from regproof.homework.reading import vocabulary as words
+from regproof.homework.reading.tex import Kind, Stream, Token, text_of
+
+_PAIRS = {(":", "="): "≔", ("=", ":"): "≕", ("<", "="): "≤", (">", "="): "≥", (r"\not", "="): "≠"}
+_SCRIPTS = {"²": "^2", "ᵀ": "^T", "₁": "_1", "₂": "_2", "₀": "_0", "ᵢ": "_i", "ⱼ": "_j"}
+_SCRIPTS |= {r"\T": "^T"}
+_OPENING, _CLOSING = ("{", "(", "[", r"\{"), ("}", ")", "]", r"\}")
+
+
+def tidy(tokens: Sequence[Token]) -> list[Token]:
+    _refuse_deep_nesting(tokens)
+    return _tidy(tokens)
+
+
+def _refuse_deep_nesting(tokens: Sequence[Token]) -> None:
+    depth = 0
+    for token in tokens:
+        depth += token.text in _OPENING or token.text.startswith(r"\begin")
+        depth -= depth > 0 and (token.text in _CLOSING or token.text.startswith(r"\end"))
+        if depth > MAX_NESTING:
+            raise past_limit("levels of nesting", MAX_NESTING, token.line)
+
+
+def _tidy(tokens: Sequence[Token]) -> list[Token]:
+    stream, tidied = Stream(tokens), list[Token]()
+    while stream:
+        token = stream.take()
+        if tidied and tidied[-1].text in ("^", "_") and token.text.isalpha():
+            tidied.append(token)
+        else:
+            tidied += _next(token, stream, tidied[-1].text if tidied else "")
+    return tidied
+
+
+def _next(token: Token, stream: Stream, previous: str) -> list[Token]:
+    text = words.SYNONYMS.get(token.text, token.text)
+    if text in (r"\left", r"\right"):
+        stream.accept(".")
+    if text == "%":
+        stream.until("\n")
+    if text.isspace() or text in words.IGNORED or text in ("\\ ", "\\", "%"):
+        return []
+    if text in words.TAKES_AN_IGNORED_ARGUMENT:
+        stream.accept("*")
+        stream.argument()
+        return []
+    if text == "\\\\" and stream.peek() == "[" and stream.peek(1) in set("0123456789.-"):
+        stream.option()
+    if text in _SCRIPTS:
+        spelled = _SCRIPTS[text].removeprefix("^") if previous in ("^", "{") else _SCRIPTS[text]
+        return [Token(each, token.line) for each in spelled]
+    if (text, stream.peek()) in _PAIRS:
+        return [Token(_PAIRS[text, stream.take().text], token.line)]
+    if text == stream.peek() == stream.peek(1) == ".":
+        stream.take(), stream.take()
+        return [Token("…", token.line)]
+    if text.startswith("\\"):
+        return _command(Token(text, token.line), stream, previous)
+    if re.match(r"[\u4e00-\u9fff]", text):
+        while re.match(r"[\u4e00-\u9fff]", stream.peek()):
+            text += stream.take().text
+        return [Token(text, token.line, Kind.PROSE)]
+    for word in words.BARE_WORDS:
+        if word[0] == text and all(stream.peek(at) == each for at, each in enumerate(word[1:])):
+            return [_word(text + text_of(stream.take() for _ in word[1:]), token.line)]
+    if "\U0001d400" <= text <= "\U0001d7ff" and text not in words.BLACKBOARD.values():
+        text = unicodedata.normalize("NFKC", text)
+    return [Token(text, token.line)]
+
+
+def _word(text: str, line: int) -> Token:
+    return Token(text, line, Kind.WORD if len(text) > 1 else Kind.PLAIN)
+
+
+def _command(token: Token, stream: Stream, previous: str) -> list[Token]:
+    text, line = token.text, token.line
+    if text[1:] in words.FUNCTIONS:
+        return [_word(text[1:], line)]
+    if text in (r"\overset", r"\stackrel", r"\underset"):
+        note, main = _tidy(stream.argument()), _tidy(stream.argument())
+        if text_of(main) == "=" and text_of(note) in ("def", "Δ", r"\triangle"):
+            return [Token("≔", line)]
+        if text == r"\underset" and text_of(main) not in words.RELATIONS:
+            return [*main, Token("_", line), *_braced(note, line)]
+        return main
+    if text in (r"\underbrace", r"\overbrace"):
+        body = _tidy(stream.argument())
+        if stream.accept("_", "^"):
+            stream.argument()
+        return body
+    if text in (r"\mathbb", r"\mathbbm", r"\mathds"):
+        letter = text_of(stream.argument()).strip()
+        return [_word(words.BLACKBOARD.get(letter, letter), line)]
+    if text in words.TEXT_FONTS or text in words.UPRIGHT_FONTS:
+        stream.accept("*")
+        return _upright(stream.argument(), line, text in words.TEXT_FONTS)
+    if text in words.BOLD_FONTS or text in words.OTHER_FONTS:
+        inside = _tidy(stream.argument())
+        if text in words.BOLD_FONTS:
+            inside = [Token(ONES, line)] if text_of(inside) == "1" else list(map(_bold, inside))
+        return _braced(inside, line) if len(inside) > 1 and previous in ("_", "^") else inside
+    return [token]
+
+
+def _bold(token: Token) -> Token:
+    return token._replace(kind=Kind.BOLD) if token.kind is Kind.PLAIN else token
+
+
+def _braced(tokens: list[Token], line: int) -> list[Token]:
+    return [Token("{", line), *tokens, Token("}", line)]
+
+
+def _upright(inside: list[Token], line: int, is_text: bool) -> list[Token]:
+    """A name such as MSE, a few words of prose, or mathematics in another font."""
+    written = text_of(token for token in inside if token.text not in words.IGNORED).strip()
+    joined = re.sub(r"\\?\s|\\", "", written)
+    if joined in words.FUNCTIONS:
+        return [_word(joined, line)]
+    if re.fullmatch(r"[A-Za-z]+", written) and written.lower() not in words.CONNECTIVES:
+        return [_word(written, line)]
+    if is_text or re.fullmatch(r"[A-Za-z. \\]{2,}", written) and "\\" not in written[:1]:
+        return [Token(written, line, Kind.PROSE)] if written else []
+    return _tidy(inside)

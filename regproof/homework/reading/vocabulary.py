@@ -1,0 +1,135 @@
+"""The many spellings of each symbol. To read one more, add it to a table here."""
+
+import unicodedata
+
+from regproof.homework.names import BAR, HAT, TILDE
+
+
+def _table(spellings: dict[str, str]) -> dict[str, str]:
+    return {each: meant for meant, written in spellings.items() for each in written.split()}
+
+
+_GREEK = (
+    "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau "
+    "upsilon phi chi psi omega"
+)
+
+
+def _greek(name: str) -> str:
+    return unicodedata.lookup(f"GREEK SMALL LETTER {name.replace('lambda', 'lamda')}")
+
+
+SYNONYMS = {
+    **{f"\\{prefix}{name}": _greek(name) for name in _GREEK.split() for prefix in ("", "var")},
+    **{f"\\{name.title()}": _greek(name).upper() for name in _GREEK.split()},
+    **_table(
+        {
+            "ε": "ϵ",
+            "φ": "ϕ",
+            "ℓ": r"\ell",
+            "-": "− –",
+            "·": r"\cdot \times \ast \bullet ⋅ × ∗",
+            "⊙": r"\odot \circ",
+            "/": r"\div ÷",
+            "*": r"\star ⋆",
+            "⊤": r"\top \intercal \transpose \trans",
+            "†": r"\dagger \dag",
+            "'": r"\prime ′ ’",
+            "|": r"\vert \lvert \rvert \mid",
+            "‖": r"\| \Vert \lVert \rVert \parallel ∥",
+            "⟨": r"\langle",
+            "⟩": r"\rangle",
+            "⦃": r"\{ \lbrace",
+            "⦄": r"\} \rbrace",
+            "(": r"\lparen （",
+            ")": r"\rparen ）",
+            "[": r"\lbrack",
+            "]": r"\rbrack",
+            ",": "， 、",
+            ";": "；",
+            ".": "。",
+            "∑": r"\sum",
+            "∏": r"\prod",
+            "∇": r"\nabla \triangledown \bigtriangledown",
+            "∂": r"\partial",
+            "∞": r"\infty",
+            "…": r"\dots \ldots \cdots \vdots \ddots \dotsc \dotsb ⋯",
+            r"\frac": r"\dfrac \tfrac \cfrac",
+            r"\quad": r"\qquad",
+            "\\\\": r"\cr \newline",
+            "=": r"\equiv ＝ ≡",
+            "≔": r"\coloneqq \triangleq \doteq \defeq ≜",
+            "≕": r"\eqqcolon",
+            "←": r"\leftarrow \gets \longleftarrow",
+            "<": r"\lt",
+            ">": r"\gt",
+            "≤": r"\le \leq \leqslant ⩽",
+            "≥": r"\ge \geq \geqslant ⩾",
+            "≠": r"\ne \neq",
+            "≻": r"\succ",
+            "⪰": r"\succeq",
+            "∈": r"\in",
+            "∋": r"\ni",
+            "∼": r"\sim",
+            "≈": r"\approx \simeq",
+            "∝": r"\propto",
+            "⊥": r"\perp",
+            "→": r"\to \rightarrow \longrightarrow",
+            "⇒": r"\Rightarrow \implies \Longrightarrow \therefore ⟹ ∴",
+            "⇔": r"\Leftrightarrow \iff \Longleftrightarrow \leftrightarrow ⟺",
+            "∀": r"\forall",
+        }
+    ),
+}
+
+RELATIONS = frozenset("=≔≕←<>≤≥≠≻⪰∈∋∼≈∝⊥→")
+ACCENTS = _table({HAT: r"\hat \widehat", BAR: r"\bar \overline", TILDE: r"\tilde \widetilde"})
+
+FUNCTIONS = _table(
+    {
+        "log": "log ln",
+        "exp": "exp",
+        "det": "det",
+        "tr": "tr Tr trace Trace",
+        "rank": "rank",
+        "diag": "diag Diag",
+        "sign": "sign sgn Sign",
+        "mean": "mean",
+        "median": "median med",
+        "max": "max",
+        "min": "min minimize minimise",
+        "arg": "arg",
+        "argmin": "argmin Argmin",
+        "argmax": "argmax Argmax",
+        "E": "𝔼",
+        "Var": "Var var Cov cov 𝕍",
+    }
+)
+
+# Read as one name even when typed without \text.
+BARE_WORDS = (
+    "argmin argmax RMSE MSE MAE RSS SSE SSR SST TSS ESS sign sgn trace Loss loss Cost cost const "
+    "Bias Var Cov diag rank soft min max exp log tr Tr"
+).split()
+
+# Inside \text, these are prose even when they stand alone.
+CONNECTIVES = frozenset(
+    "if for and or where so since otherwise else when with then thus hence because as gives "
+    "therefore iff let using by at but while whenever provided giving".split()
+)
+
+IGNORED = frozenset(
+    r"""\left \right \middle \big \Big \bigg \Bigg \bigl \bigr \Bigl \Bigr \biggl \biggr \Biggl
+    \Biggr \bigm \, \; \: \! \> ~ \displaystyle \textstyle \scriptstyle \limits \nolimits \nonumber
+    \notag \thinspace \enspace \qed \qedhere \square \blacksquare \Box \checkmark \hfill \small
+    \large \Large \allowbreak \rm \it \sf \cal \bf \hline \mathstrut \xspace""".split()
+)
+TAKES_AN_IGNORED_ARGUMENT = frozenset(r"\tag \hspace \vspace".split())
+BOLD_FONTS = frozenset(r"\mathbf \boldsymbol \bm \pmb \bold \vec \mathbfit \symbf".split())
+OTHER_FONTS = frozenset(r"\mathcal \mathscr \mathfrak \mathnormal".split())
+UPRIGHT_FONTS = frozenset(r"\mathrm \mathsf \mathit \mathtt \operatorname".split())
+TEXT_FONTS = frozenset(
+    r"""\text \textrm \textit \textbf \textsf \texttt \textsc \textup \textnormal \mbox \intertext
+    \shortintertext""".split()
+)
+BLACKBOARD = {"R": "ℝ", "E": "𝔼", "V": "𝕍", "1": "𝟙"}
