@@ -42,6 +42,9 @@ def well_conditioned_factor(gram: Array) -> Array | None:
 def _tall(data: Centred, l2: float) -> Fit | None:
     """Solves (XᵀX + λI)w = Xᵀy (`ridge/closed-form`)."""
     gram = data.gram()
+    # A constant column is all zeros by now. Any positive diagonal entry gives it w_j = 0.
+    blank = [j for j in np.flatnonzero(gram.diagonal() == 0) if not data.X[:, j].any()]
+    gram[blank, blank] = 1
     gram[np.diag_indices_from(gram)] += l2
     if (factor := well_conditioned_factor(gram)) is None:
         return None
@@ -49,7 +52,13 @@ def _tall(data: Centred, l2: float) -> Fit | None:
     descent = data.correlations(data.residual(w)) - l2 * w
     step = cho_solve((factor, True), descent)
     w += step
-    return Fit(w, data.intercept(w), converged=True, gap=float(descent @ step / 2), rank=len(w))
+    return Fit(
+        w,
+        data.intercept(w),
+        converged=True,
+        gap=float(descent @ step / 2),
+        rank=len(w) - len(blank),
+    )
 
 
 def _wide(data: Centred, l2: float, centred: bool) -> Fit | None:

@@ -9,7 +9,8 @@ from regproof.impl._doubled import Doubled, power_of_two_above
 from regproof.impl._inputs import Array, Indices
 from regproof.impl._problem import Problem
 
-BLOCK_ROWS = 512
+# Rows or columns handled at a time, so that temporary arrays stay small.
+BLOCK = 256
 MAX_REFINEMENTS = 100
 # Doubled precision cannot tell a number this much smaller than its neighbours from zero.
 NOISE = 2.0**-88
@@ -26,7 +27,7 @@ class Design:
         weights = np.ones(n) if problem.weights is None else problem.weights
         self.weight_scale = power_of_two_above(weights.max())
         self.weights = weights[:, None] / self.weight_scale
-        self.blocks = [slice(start, start + BLOCK_ROWS) for start in range(0, n, BLOCK_ROWS)]
+        self.blocks = [slice(start, start + BLOCK) for start in range(0, n, BLOCK)]
         self.features, self.target = np.arange(p), np.array([p])
         self.data = Doubled(np.column_stack([problem.X, problem.y]))
         self.mean = self._mean() if problem.fit_intercept else Doubled(np.zeros((1, p + 1)))
@@ -42,7 +43,8 @@ class Design:
         self.data.lo /= scale
         self.x_scale, self.y_scale = scale[:p], scale[p]
         self.l2 = l2 / self.x_scale / self.x_scale
-        self.R = self._factor()
+        # Few rows, with the same lengths and angles as the weighted columns.
+        self.R = weighted_triangle(self.data.hi, self.weights[:, 0])
         self.lengths = np.linalg.norm(self.R, axis=0)
 
     def _mean(self) -> Doubled:
@@ -55,16 +57,7 @@ class Design:
             mean += Doubled(excess.hi / self.weights.sum())
         return mean
 
-    def _factor(self) -> Array:
-        """The R of a QR factorisation: few rows, with the weighted columns' lengths and angles."""
-        R = self.data.hi[:0]
-        height = max(BLOCK_ROWS, 4 * R.shape[1])
-        for start in range(0, len(self.weights), height):
-            rows = slice(start, start + height)
-            R = triangle(R, self.data.hi[rows] * np.sqrt(self.weights[rows]))
-        return R
-
-    def correlations(self, columns: Indices, w: Doubled, targets: Indices, of: Indices) -> Doubled:
+    def correlations(self, w: Doubled, columns: Indices, targets: Indices, of: Indices) -> Doubled:
         """Of each column in `of`, with the weighted residuals of targets ≈ columns @ w."""
         total = Doubled(np.zeros((len(of), len(targets))))
         for rows in self.blocks:
@@ -97,10 +90,19 @@ def triangle(*stacked: Array) -> Array:
     return np.linalg.qr(np.vstack(stacked), mode="r")
 
 
+def weighted_triangle(A: Array, weights: Array) -> Array:
+    """The R with RᵀR = AᵀWA, without a copy of A."""
+    R, height = A[:0], max(BLOCK, 4 * A.shape[1])
+    for start in range(0, len(A), height):
+        rows = slice(start, start + height)
+        R = triangle(R, A[rows] * np.sqrt(weights[rows, None]))
+    return R
+
+
 def refine(
     R: Array,
     descent: Callable[[Doubled], Doubled],
-    shape: tuple[int, int],
+    shape: tuple[int, ...],
     spread: Callable[[Array], Array] = np.asarray,
 ) -> tuple[Doubled, float]:
     """Minimise a quadratic by Newton steps from zero. Also returns what is left to gain.

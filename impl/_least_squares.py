@@ -63,7 +63,7 @@ def penalised(design: Design, columns: Indices) -> Array:
 
 def descent(design: Design, w: Doubled, columns: Indices, of: Indices) -> Doubled:
     """Entries `of` of the negative gradient Xᵀr − l2·w, where w is zero outside `columns`."""
-    correlations = design.correlations(columns, w[columns], design.target, of)
+    correlations = design.correlations(w[columns], columns, design.target, of)
     return correlations - w[of] * design.l2[of, None]
 
 

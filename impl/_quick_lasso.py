@@ -10,6 +10,7 @@ from scipy.linalg import lapack
 from regproof.impl._active_set import descend, duality_gap
 from regproof.impl._centred import Centred
 from regproof.impl._cholesky import in_safe_range, well_conditioned_factor
+from regproof.impl._dual_newton import dual_newton
 from regproof.impl._inputs import EPS, Array
 from regproof.impl._leaps import TIE, Leaps, violations, worst
 from regproof.impl._problem import LARGE, Fit, Problem
@@ -17,6 +18,8 @@ from regproof.impl._working_set import WorkingSet
 
 FEWEST_NEWCOMERS = 96
 SPARE_STEPS = 50
+# Past this many non-zeros, and twice the rows, their Gram matrix is the dearer way.
+CROWD = 200
 # While features remain outside the set, it is solved only to this share of the worst violation.
 ROUGHLY = 0.5
 # The relative error that a small problem's coefficients and intercept may each have.
@@ -35,36 +38,51 @@ class QuickLasso:
 
     def solve(self, l1: float, l2: float, start: Array, tol: float, max_iter: int) -> Fit:
         """`converged` is False also where float64 leaves the coefficients in doubt."""
-        data, working, w = self.data, self.working, start.copy()
-        residual, c, steps = data.y, self.b, 0
+        data = self.data
         # A search that takes longer than this is chasing rounding errors.
-        max_iter = min(max_iter, SPARE_STEPS + 2 * min(data.X.shape))
-        if w.any():
-            working.admit(w.nonzero()[0])
-            inside = w[working.members]
-            w[working.members] = descend(inside, np.sign(inside), self._leaps(l1, l2).minimiser)
-            residual = working.residual(w)
-            c = data.correlations(residual) - l2 * w
-
-        while (excess := violations(w, c, l1)).max() > 0:
-            support = w.nonzero()[0]
-            newcomers = worst(excess, max(FEWEST_NEWCOMERS, len(support) // 4))
-            working.admit(np.concatenate([support, newcomers]))
-            members = working.members
-            slack = ROUGHLY * excess.max() if len(members) < len(w) else 0
-            w[members], taken = self._leaps(l1, l2).run(w[members], slack, max_iter - steps)
-            if not taken:
-                break
+        max_steps = min(max_iter, SPARE_STEPS + 2 * min(data.X.shape))
+        w, steps = start.copy(), 0
+        if w.any() and not self._is_crowded(w, l2):
+            self.working.admit(w.nonzero()[0])
+            inside = w[self.working.members]
+            leaps = self._leaps(l1, l2)
+            w[self.working.members] = descend(inside, np.sign(inside), leaps.minimiser)
+        residual, c = self._evaluate(w, l2) if w.any() else (data.y, self.b)
+        while not self._is_crowded(w, l2) and (
+            taken := self._round(w, c, l1, l2, max_steps - steps)
+        ):
             steps += taken
-            residual = working.residual(w)
-            c = data.correlations(residual) - l2 * w
+            residual, c = self._evaluate(w, l2)
 
+        accurate = False
+        if not self._is_crowded(w, l2):
+            accurate = not w.any() or self._is_accurate(w, c, l1, l2)
+        elif found := dual_newton(data, l1, l2, residual, max_steps - steps):
+            w, steps, accurate = found[0], steps + found[1], True
+            residual, c = self._evaluate(w, l2)
         gap = duality_gap(w, c, residual @ residual + l2 * (w @ w), l1)
         null_loss = data.y @ data.y / 2
-        trusted = in_safe_range(null_loss) and gap <= tol * null_loss
-        if trusted and w.any():
-            trusted = self._is_accurate(w, c, l1, l2)
+        trusted = accurate and in_safe_range(null_loss) and gap <= tol * null_loss
         return Fit(w, data.intercept(w), trusted, gap, steps=steps)
+
+    def _round(self, w: Array, c: Array, l1: float, l2: float, max_steps: int) -> int:
+        """Admit the worst violators and improve w in place. Returns the steps that this took."""
+        excess, support = violations(w, c, l1), w.nonzero()[0]
+        newcomers = worst(excess, max(FEWEST_NEWCOMERS, len(support) // 4))
+        if not len(newcomers):
+            return 0
+        self.working.admit(np.concatenate([support, newcomers]))
+        members = self.working.members
+        slack = ROUGHLY * excess.max() if len(members) < len(w) else 0
+        w[members], steps = self._leaps(l1, l2).run(w[members], slack, max_steps)
+        return steps
+
+    def _evaluate(self, w: Array, l2: float) -> tuple[Array, Array]:
+        residual = self.working.residual(w)
+        return residual, self.data.correlations(residual) - l2 * w
+
+    def _is_crowded(self, w: Array, l2: float) -> bool:
+        return l2 > 0 and np.count_nonzero(w) > max(2 * len(self.data.y), CROWD)
 
     def _leaps(self, l1: float, l2: float) -> Leaps:
         return Leaps(self.working.gram, self.b[self.working.members], l1, l2, len(self.data.y))

@@ -1,9 +1,11 @@
 """Which columns are independent, and how the others are made from them."""
 
+from functools import partial
+
 import numpy as np
 from scipy.linalg import qr
 
-from regproof.impl._design import Design, refine, triangle
+from regproof.impl._design import BLOCK, Design, refine, triangle
 from regproof.impl._inputs import EPS, Array, Indices
 
 # An exchange must shrink a multiplier above this, and may not pivot on a mere trace of a column.
@@ -29,13 +31,13 @@ def independent(columns: Array, tolerance: float) -> Indices:
 
 def multipliers(design: Design, basis: Indices, others: Indices) -> Array:
     """The T with others = basis @ T. Noise is set to zero: other units could magnify it."""
-    T, _ = refine(
-        triangle(design.R[:, basis]),
-        lambda T: design.correlations(basis, T, others, of=basis),
-        (len(basis), len(others)),
-    )
-    lengths = design.lengths
-    return T.hi * (np.abs(T.hi) * lengths[basis, None] > tolerance(design) * lengths[others])
+    R, T = triangle(design.R[:, basis]), np.empty((len(basis), len(others)))
+    for start in range(0, len(others), BLOCK):
+        part = slice(start, start + BLOCK)
+        descent = partial(design.correlations, columns=basis, targets=others[part], of=basis)
+        T[:, part] = refine(R, descent, T[:, part].shape)[0].hi
+    T[np.abs(T) * design.lengths[basis, None] <= tolerance(design) * design.lengths[others]] = 0
+    return T
 
 
 def row_space(design: Design, basis: Indices) -> tuple[Indices, Indices, Array]:

@@ -9,14 +9,16 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
-from scipy.optimize import brentq, linprog
+from scipy.linalg import cho_solve
+from scipy.optimize import linprog
 
 from regproof.impl import _rank
-from regproof.impl._design import Design, triangle
+from regproof.impl._design import Design, weighted_triangle
 from regproof.impl._doubled import power_of_two_above
 from regproof.impl._inputs import EPS, Array
 from regproof.impl._least_squares import least_squares
-from regproof.impl._problem import Fit, Problem
+from regproof.impl._line_search import best_step
+from regproof.impl._problem import LARGE, Fit, Problem
 
 ROUNDING = 16 * EPS
 MAX_PROGRAMMES = 20
@@ -48,15 +50,11 @@ def _through_fitted_values(
     if not columns.size:
         return least_squares(problem)
     Q = np.linalg.qr(columns).Q
+    del design, columns  # three times the size of X
     weights = np.ones(len(Q)) if problem.weights is None else problem.weights
     v, steps, converged = solve(Q, problem.y - level, weights / weights.max())
     fit = least_squares(replace(unweighted, y=Q @ v))
     return Fit(fit.coef, fit.intercept + level, converged and fit.converged, steps=steps)
-
-
-def _rounding(Q: Array, y: Array, v: Array) -> Array:
-    """How far from zero rounding alone can put each residual."""
-    return ROUNDING * (np.abs(y) + np.abs(Q) @ np.abs(v))
 
 
 def _by_linear_programming(Q: Array, y: Array, weights: Array) -> tuple[Array, int, bool]:
@@ -67,8 +65,8 @@ def _by_linear_programming(Q: Array, y: Array, weights: Array) -> tuple[Array, i
     """
     v, d = np.zeros(Q.shape[1]), np.zeros(len(y))
     for step in range(MAX_PROGRAMMES):
-        r = y - Q @ v
-        unsettled = (np.abs(r) > _rounding(Q, y, v)) & (d * np.sign(r) < weights * (1 - ROUNDING))
+        r, rounding = y - Q @ v, ROUNDING * (np.abs(y) + np.abs(Q) @ np.abs(v))
+        unsettled = (np.abs(r) > rounding) & (d * np.sign(r) < weights * (1 - ROUNDING))
         if not unsettled.any():
             return v, step, True
         scale = power_of_two_above(np.abs(r[unsettled]).max())
@@ -77,6 +75,8 @@ def _by_linear_programming(Q: Array, y: Array, weights: Array) -> tuple[Array, i
             A_eq=Q.T / np.abs(Q).max(),
             b_eq=np.zeros_like(v),
             bounds=np.column_stack([-weights, weights]),
+            # The interior-point method is faster on many rows, but fails on far-ranging costs.
+            method="highs-ipm" if step == 0 and Q.size >= LARGE else "highs-ds",
             options={
                 "primal_feasibility_tolerance": HIGHS_TOLERANCE,
                 "dual_feasibility_tolerance": HIGHS_TOLERANCE,
@@ -93,31 +93,22 @@ def _by_newton(
     Q: Array, y: Array, weights: Array, delta: float, max_iter: int
 ) -> tuple[Array, int, bool]:
     """The loss is quadratic in pieces, so a Newton step from the right piece ends the search."""
-    v = np.zeros(Q.shape[1])
+    # r is updated, never recomputed, so that it resolves a δ far below the rounding of y.
+    v, r = np.zeros(Q.shape[1]), y
     for step in range(max_iter):
-        r, rounding = y - Q @ v, _rounding(Q, y, v)
-        inside, pull = np.abs(r) <= delta + rounding, weights * np.clip(r, -delta, delta)
+        pull = weights * np.clip(r / delta, -1, 1)
         descent = pull @ Q
-        noise = (ROUNDING * np.abs(pull) + weights * rounding * inside) @ np.abs(Q)
-        if np.abs(descent).max() <= noise.max():
+        stationary = np.abs(descent).max() <= ROUNDING * (np.abs(pull) @ np.abs(Q)).max()
+        if stationary or np.abs(r).max() <= EPS * np.abs(Q @ v).max():
             return v, step + 1, True
-        lent = max(0.1**step, LEAST_LENT_CURVATURE) * delta / np.maximum(np.abs(r), delta)
-        R = triangle(Q * np.sqrt(weights * np.where(inside, 1, lent))[:, None])
-        direction = np.linalg.solve(R, np.linalg.solve(R.T, descent))
-        v = v + direction * _best_step(r, Q @ direction, weights, delta)
+        size = np.maximum(np.abs(r) / delta, 1)
+        curvature = np.where(size > 1, max(0.1**step, LEAST_LENT_CURVATURE) / size, 1)
+        direction = cho_solve((weighted_triangle(Q, weights * curvature), False), descent)
+        move = delta * direction * _best_step(r / delta, Q @ direction, weights)
+        v, r = v + move, r - Q @ move
     return v, max_iter, False
 
 
-def _best_step(r: Array, change: Array, weights: Array, delta: float) -> float:
-    """The t that minimises the loss of r − t·change."""
-    pull = weights * change / np.abs(change).max()
-
-    def descent(t: float) -> float:
-        return float(pull @ np.clip((r - t * change) / delta, -1, 1))
-
-    if descent(0) <= 0:
-        return 0.0
-    far = 1.0
-    while descent(far) > 0:
-        far *= 4
-    return float(brentq(descent, 0, far, xtol=np.finfo(float).tiny, disp=False))
+def _best_step(r: Array, change: Array, weights: Array) -> float:
+    """The t that minimises the loss of r − t·change, for δ = 1."""
+    return best_step(lambda t: (weights * change) @ np.clip(r - t * change, -1, 1))

@@ -37,6 +37,7 @@ class WorkingSet:
         self.gram[:, places] = products.T
 
     def residual(self, w: Array) -> Array:
-        if len(self.columns):
-            return self.data.y - w[self.members] @ self.columns
+        inside = w[self.members]
+        if len(self.columns) and np.count_nonzero(inside) == np.count_nonzero(w):
+            return self.data.y - inside @ self.columns
         return self.data.residual(w)
