@@ -1,1 +1,1 @@
-"""Derivations in SymPy, each step checked by a small kernel."""
+"""The theorems and myths, one module a topic. `catalogue.find(id)` gives any of them by its id."""

@@ -41,5 +41,7 @@ def quadratic_form(proof: Proof) -> tuple[Fact, Fact]:
         .eq((A + A.T) * w, "collect")
     )
     with proof.suppose(Eq(A.T, A)):
-        symmetric = proof.have(Eq(Gradient(dot(w, A * w), w), 2 * A * w), "put $A$ for $Aᵀ$", general)
+        symmetric = proof.have(
+            Eq(Gradient(dot(w, A * w), w), 2 * A * w), "put $A$ for $Aᵀ$", general
+        )
     return general, symmetric

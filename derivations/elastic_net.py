@@ -97,7 +97,12 @@ def grouping(proof: Proof) -> tuple[Fact, Fact]:
     )
     bound = (
         proof.calc(c**2 * d**2)
-        .le(b**2, "$cd$ lies between 0 and $b$", pulled, lemmas.between.at({lemmas.a: c, lemmas.b: b, t: d}))
+        .le(
+            b**2,
+            "$cd$ lies between 0 and $b$",
+            pulled,
+            lemmas.between.at({lemmas.a: c, lemmas.b: b, t: d}),
+        )
         .le(
             SquaredNorm(apart) * SquaredNorm(r),
             "Cauchy–Schwarz",
@@ -106,7 +111,9 @@ def grouping(proof: Proof) -> tuple[Fact, Fact]:
         .le(SquaredNorm(apart) * SquaredNorm(y), "the residual is no longer than $y$", fits)
     )
     shown = proof.have(
-        (n * l2) ** 2 * (w_j - w_k) ** 2 <= SquaredNorm(apart) * SquaredNorm(y), "write $c$ and $d$ out", bound
+        (n * l2) ** 2 * (w_j - w_k) ** 2 <= SquaredNorm(apart) * SquaredNorm(y),
+        "write $c$ and $d$ out",
+        bound,
     )
     with proof.suppose(Eq(column(j), column(k))):
         flat = proof.have(l2 * d**2 <= 0, "now $b = 0$", pulled)

@@ -23,7 +23,9 @@ def huber(proof: Proof) -> tuple[Fact, ...]:
         meet = proof.have(Eq(inside, outside), "both are $δ²/2$")
     with proof.take(r):
         gentle = proof.have(Abs(psi(r)) <= delta, "$ψ$ clips its argument")
-        through_slope = proof.have(Eq(H(r), psi(r) * r - psi(r) ** 2 / 2), "in each of the three cases")
+        through_slope = proof.have(
+            Eq(H(r), psi(r) * r - psi(r) ** 2 / 2), "in each of the three cases"
+        )
     with proof.take(r), proof.take(s):
         nearest = proof.have(
             (psi(s) - psi(r)) * (s - psi(s)) >= 0,

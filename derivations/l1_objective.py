@@ -12,6 +12,7 @@ from regproof.derivations.proof.notation import (
     Eq,
     ForAll,
     Ne,
+    Scalar,
     SquaredNorm,
     define,
     dot,
@@ -62,7 +63,7 @@ class L1Objective:
         self.pull = name("g", correlations - l2 * w if l2 != 0 else correlations)
         self.stationary = soft.in_subdifferential(Entry(self.pull, j), l1, Entry(w, j))
         self.kkt = define("$w$ meets the KKT conditions", ForAll(j, self.stationary))()
-        self.curvature = dot(column(j), column(j)) / n + l2
+        self.curvature = Scalar(dot(column(j), column(j)) / n + l2)
         self.correlation = dot(column(j), partial_residual) / n
         self.as_scalars = {soft.b: self.correlation, soft.q: self.curvature, lam: l1}
         self.update = soft.scaled_solution.xreplace(self.as_scalars)

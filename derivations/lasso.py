@@ -7,7 +7,7 @@ from sympy import Integer, MatrixSymbol, Symbol, ZeroMatrix, symbols
 
 from regproof.derivations import ols
 from regproof.derivations import soft_threshold as soft
-from regproof.derivations.l1_objective import L1Objective
+from regproof.derivations.l1_objective import L1Objective, one_entry
 from regproof.derivations.penalties import penalty_constrains, penalty_shrinks
 from regproof.derivations.proof.notation import (
     Abs,
@@ -80,9 +80,9 @@ def fixed_point(proof: Proof) -> tuple[Fact, Fact]:
                 "the update is the only minimiser along $j$",
                 coordinate_update.at({}).at(w_j),
             )
-        with proof.suppose(Eq(w_j, u)):
-            same = proof.have(Eq(F(with_entry(u)), F(w)), "nothing moves")
-        descends = proof.have(F(with_entry(u)) <= F(w), "in either case", lower, same)
+        with proof.take(t), proof.suppose(Eq(w_j, t)):
+            same = proof.have(Eq(F(with_entry(t)), F(w)), "nothing moves", one_entry)
+        descends = proof.have(F(with_entry(u)) <= F(w), "in either case", lower, same.at(u))
     with proof.suppose(ForAll(j, Eq(w_j, u))) as still:
         with proof.take(j):
             proof.have(objective.curvature > 0, "no column is zero", no_zero_column.at(j))
@@ -92,7 +92,9 @@ def fixed_point(proof: Proof) -> tuple[Fact, Fact]:
                 soft.fixed.at({**objective.as_scalars, soft.w: w_j}),
                 still.at(j),
             )
-        optimal = proof.have(objective.minimises(w), "these are the KKT conditions", each, kkt_sufficient)
+        optimal = proof.have(
+            objective.minimises(w), "these are the KKT conditions", each, kkt_sufficient
+        )
     return descends, optimal
 
 
@@ -121,7 +123,11 @@ def duality_gap(proof: Proof) -> tuple[Fact, Fact]:
             )
         weak = (
             proof.calc(F(v))
-            .ge(SquaredNorm(y - X * v) / (2 * n) + dot(theta, X * v) / n, "sum over $j$", each.summed())
+            .ge(
+                SquaredNorm(y - X * v) / (2 * n) + dot(theta, X * v) / n,
+                "sum over $j$",
+                each.summed(),
+            )
             .eq(D(theta) + SquaredNorm(y - X * v - theta) / (2 * n), "complete the square")
             .ge(D(theta), "a squared norm is never negative")
         )
@@ -138,7 +144,10 @@ def duality_gap(proof: Proof) -> tuple[Fact, Fact]:
             )
             product = proof.have(Eq(g_j * w_j, alpha * Abs(w_j)), "in particular", touches)
         closes = proof.have(
-            And(feasible(y - X * w), Eq(F(w), D(y - X * w))), "sum over $j$", touches, product.summed()
+            And(feasible(y - X * w), Eq(F(w), D(y - X * w))),
+            "sum over $j$",
+            touches,
+            product.summed(),
         )
     return bound, closes
 
@@ -166,7 +175,9 @@ def alpha_max(proof: Proof) -> Fact:
 def norm_shrinks(proof: Proof) -> Fact:
     """$‖w‖₁$ never grows with $α$, although the number of non-zeros may."""
     mu = Symbol("μ")
-    lighter, heavier = (define(f"F_{x}({{0}})", F.body.xreplace({alpha: x}), w) for x in (alpha, mu))
+    lighter, heavier = (
+        define(f"F_{x}({{0}})", F.body.xreplace({alpha: x}), w) for x in (alpha, mu)
+    )
     return penalty_shrinks(proof, norm1, (alpha, mu), (lighter, heavier))
 
 
@@ -189,15 +200,12 @@ def scalings(proof: Proof) -> tuple[Fact, ...]:
     results = []
     for other, factor in ((F1, 2 * n), (F2, n)):
         with proof.take(v):
-            multiple = proof.have(Eq(other(v), factor * F(v)), "multiply out")
-        results.append(
-            proof.have(
-                Iff(minimiser_of(other)(w), objective.minimises(w)),
-                "a positive factor keeps the order of any two values",
-                multiple,
-                multiple.at(w),
+            multiple = proof.have(Eq(other(v) - other(w), factor * (F(v) - F(w))), "multiply out")
+            order = proof.have(
+                Iff(other(v) >= other(w), F(v) >= F(w)), "the factor is positive", multiple
             )
-        )
+        same = Iff(minimiser_of(other)(w), objective.minimises(w))
+        results.append(proof.have(same, "this holds for every $v$", order))
     return tuple(results)
 
 
@@ -232,7 +240,11 @@ def orthonormal(proof: Proof) -> tuple[Fact, ...]:
             higher = (
                 proof.calc(f(v))
                 .eq(
-                    f(w) + SquaredNorm(v - w) / 2 + lam * norm1(v) - lam * norm1(w) - dot(z - w, v - w),
+                    f(w)
+                    + SquaredNorm(v - w) / 2
+                    + lam * norm1(v)
+                    - lam * norm1(w)
+                    - dot(z - w, v - w),
                     "multiply out, with $XᵀX = I$",
                     unit,
                 )

@@ -38,7 +38,9 @@ def _same_order(
             unscaled,
             increasing.at(exponent(v), exponent(w)),
         )
-        flipped = proof.have(Iff(likelier, f(v) >= f(w)), "multiply by a negative number", logarithms)
+        flipped = proof.have(
+            Iff(likelier, f(v) >= f(w)), "multiply by a negative number", logarithms
+        )
     return proof.have(Iff(maximises(w), minimiser_of(f)(w)), "this holds for every $v$", flipped)
 
 
@@ -56,14 +58,21 @@ def _most_probable(
 ) -> Fact:
     noise, belief, bayes = map(proof.assume, (known.gaussian_noise, prior, known.bayes_rule))
     adds, constant = proof.assume(known.exp_adds), c1 * c2 * c3
-    positive = proof.have(constant > 0, "each factor is", noise.part(0), belief.part(0), bayes.part(0))
+    positive = proof.have(
+        constant > 0, "each factor is", noise.part(0), belief.part(0), bayes.part(0)
+    )
     at_v = {w: v}
     first, second = known.noise_exponent.xreplace(at_v), prior_exponent.xreplace(at_v)
     with proof.take(v):
         form = (
             proof.calc(known.posterior(v))
             .eq(c3 * known.likelihood(v) * known.prior(v), "Bayes' rule", bayes.part(1).at(v))
-            .eq(constant * exp(first) * exp(second), "the two densities", noise.part(1).at(v), belief.part(1).at(v))
+            .eq(
+                constant * exp(first) * exp(second),
+                "the two densities",
+                noise.part(1).at(v),
+                belief.part(1).at(v),
+            )
             .eq(constant * exp(first + second), "exponents add", adds.at(first, second))
             .eq(constant * exp(exponent(v)), "by the choice of the penalty")
         )

@@ -6,6 +6,7 @@ Main results: `mean_minimises_mse`, `median_minimises_mae`, `outlier_growth`.
 from sympy import MatrixSymbol, symbols
 
 from regproof.derivations import lemmas
+from regproof.derivations import soft_threshold as soft
 from regproof.derivations.proof.finding import stationary_point
 from regproof.derivations.proof.notation import (
     Abs,
@@ -13,6 +14,7 @@ from regproof.derivations.proof.notation import (
     Cases,
     Entry,
     Eq,
+    ForAll,
     Index,
     Ne,
     Ones,
@@ -24,7 +26,7 @@ from regproof.derivations.proof.notation import (
 )
 from regproof.derivations.proof.proof import Fact, Proof
 from regproof.derivations.proof.theorem import theorem
-from regproof.derivations.symbols import i, minimiser_of, n, only_minimiser_of, t, y
+from regproof.derivations.symbols import X, i, lam, minimiser_of, n, only_minimiser_of, t, v, w, y
 
 a, b, m = symbols("a b m")
 r, k = MatrixSymbol("r", n, 1), Index("k", n, 1)
@@ -122,7 +124,8 @@ def mae_rmse_bounds(proof: Proof) -> tuple[Fact, Fact]:
         size = proof.have(Abs(r_i) >= 0, "an absolute value is never negative")
         with proof.take(k):
             one_term = proof.have(
-                Abs(Entry(r, k)) >= dot(k, i) * Abs(r_i), "$e_kᵀe_i$ is 1 if $k = i$, and otherwise 0"
+                Abs(Entry(r, k)) >= dot(k, i) * Abs(r_i),
+                "$e_kᵀe_i$ is 1 if $k = i$, and otherwise 0",
             )
         largest = proof.have(Abs(r_i) <= n * MAE(r), "sum over $k$", one_term.summed())
         peak = proof.have(r_i**2 <= n * MAE(r) * Abs(r_i), "multiply by $|r_i|$", largest)
@@ -160,3 +163,30 @@ def median_resists(proof: Proof) -> Fact:
     return proof.have(
         is_median(m, pushed), "neither count changes", median, above.summed(), below.summed()
     )
+
+
+signs = MatrixSymbol("s", n, 1)
+fitted_mae = define("M({0})", MAE(y - X * w), w)
+
+
+@theorem("lemma/mae-fit", "When a fit has the least MAE")
+def mae_fit(proof: Proof) -> Fact:
+    """If the signs of the residuals, with any value in $[−1, 1]$ for a zero, are orthogonal to the
+    columns, then no fit has a smaller MAE."""
+    s_i, ours, theirs = Entry(signs, i), Entry(y - X * w, i), Entry(y - X * v, i)
+    are_signs = proof.given(ForAll(i, soft.in_subdifferential(s_i, 1, ours)))
+    balanced = proof.given(Eq(X.T * signs, 0))
+    with proof.take(v):
+        with proof.take(i):
+            each = proof.have(
+                Abs(theirs) >= Abs(ours) + s_i * (theirs - ours),
+                "$s_i$ is the slope of a line below the absolute value",
+                are_signs.at(i),
+                soft.supporting_line.at({soft.g: s_i, lam: 1, soft.w: ours, t: theirs}),
+            )
+        least = (
+            proof.calc(fitted_mae(v))
+            .ge(fitted_mae(w) + dot(w - v, X.T * signs) / n, "average over $i$", each.summed())
+            .eq(fitted_mae(w), "$Xᵀs = 0$", balanced)
+        )
+    return proof.have(minimiser_of(fitted_mae)(w), "no fit is better", least)

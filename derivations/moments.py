@@ -33,7 +33,9 @@ def _mean(proof: Proof, estimate: MatrixExpr, A: MatrixExpr, centred: Fact) -> C
 
 def _covariance(proof: Proof, estimate: MatrixExpr, A: MatrixExpr, spherical: Fact) -> Calculation:
     linear = proof.assume(linear_covariance(A))
-    return proof.calc(Covariance(estimate)).eq(sigma**2 * A * A.T, "$Cov(y) = σ²I$", linear, spherical)
+    return proof.calc(Covariance(estimate)).eq(
+        sigma**2 * A * A.T, "$Cov(y) = σ²I$", linear, spherical
+    )
 
 
 def _ols_covariance(proof: Proof, spherical: Fact) -> Fact:
@@ -67,7 +69,9 @@ def gauss_markov(proof: Proof) -> Fact:
         )
         return (
             proof.calc(dot(v, Covariance(C * random_y) * v))
-            .eq(sigma**2 * SquaredNorm(ols_map.T * v + D.T * v), "write $C = (XᵀX)⁻¹Xᵀ + D$", theirs)
+            .eq(
+                sigma**2 * SquaredNorm(ols_map.T * v + D.T * v), "write $C = (XᵀX)⁻¹Xᵀ + D$", theirs
+            )
             .eq(
                 sigma**2 * dot(v, inverse * v) + sigma**2 * SquaredNorm(D.T * v),
                 "multiply out; the cross term is 0",
@@ -98,7 +102,12 @@ def bias_variance(proof: Proof) -> tuple[Fact, ...]:
             excess = 2 * lam * SquaredNorm(u) + lam**2 * SquaredNorm(X * inverse * u)
             smaller = (
                 proof.calc(dot(v, Covariance(ols_estimate) * v))
-                .eq(sigma**2 * dot(ridge.gram * u, inverse * ridge.gram * u), "by the two lines above", plain, undone)
+                .eq(
+                    sigma**2 * dot(ridge.gram * u, inverse * ridge.gram * u),
+                    "by the two lines above",
+                    plain,
+                    undone,
+                )
                 .eq(sigma**2 * (SquaredNorm(X * u) + excess), "multiply out, and cancel inverses")
                 .gt(sigma**2 * SquaredNorm(X * u), "$λ > 0$ and $u ≠ 0$", moves)
                 .eq(dot(v, Covariance(ridge_estimate) * v), "the covariance of ridge", spread)

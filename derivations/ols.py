@@ -3,7 +3,7 @@
 Main results: `normal_equation`, `gram_invertible`, `closed_form`.
 """
 
-from sympy import Transpose
+from sympy import Identity, MatrixSymbol, Transpose
 
 from regproof.derivations import calculus
 from regproof.derivations.proof.finding import gradient_of, linear_system, multiplied_out
@@ -37,7 +37,6 @@ from regproof.derivations.symbols import (
     w,
     y,
 )
-from sympy import Identity, MatrixSymbol
 
 L = define("L({0})", SquaredNorm(y - X * w), w)
 minimises = minimiser_of(L)

@@ -16,6 +16,7 @@ from regproof.derivations.proof.notation import (
     Invertible,
     Ne,
     Ones,
+    Or,
     SquaredNorm,
     Total,
     define,
@@ -94,10 +95,23 @@ line_slope = name("m̂", stationary_point(Sxx * m**2 - 2 * Sxy * m, m))
 line_intercept = name("b̂", y_mean - line_slope * x_mean)
 
 
+_spread, _slope, _x, _y = symbols("a s x̄ ȳ")
+
+
+@theorem("lemma/two-squares", "Two squares that vanish at one point")
+def two_squares(proof: Proof) -> Fact:
+    """Only the line with slope $s$ through $(x̄, ȳ)$ makes both squares 0."""
+    proof.given(_spread > 0, Or(Ne(m, _slope), Ne(b, _y - _slope * _x)))
+    tilt, miss = m - _slope, _y - m * _x - b
+    with proof.suppose(Eq(m, _slope)):
+        lifted = proof.have(Ne(miss, 0), "then $b ≠ ȳ − sx̄$")
+    return proof.have(_spread * tilt**2 + n * miss**2 > 0, "one square is positive", lifted)
+
+
 @theorem("ols/simple-regression", "The best line")
-def simple_regression(proof: Proof) -> tuple[Fact, Fact]:
+def simple_regression(proof: Proof) -> Fact:
     """Unless all $x_i$ are equal, the best line has slope $S_{xy}/S_{xx}$ and meets $(x̄, ȳ)$."""
-    spread = proof.given(Sxx > 0)
+    proof.given(Sxx > 0)
     F = define("F({0}, {1})", Total(i, (Entry(y, i) - m * Entry(x, i) - b) ** 2), m, b)
     miss = y_mean - m * x_mean - b
     lowest = Syy - Sxy * line_slope
@@ -119,23 +133,14 @@ def simple_regression(proof: Proof) -> tuple[Fact, Fact]:
         "both squares are 0",
         squares.at(line_slope, line_intercept),
     )
-    best, tilt = F(line_slope, line_intercept), m - line_slope
-    with proof.take(m), proof.take(b):
-        excess = proof.have(
-            Eq(F(m, b) - best, Sxx * tilt**2 + n * miss**2), "subtract", squares.at(m, b), bottom
+    with proof.take(m), proof.take(b), proof.suppose(Or(Ne(m, line_slope), Ne(b, line_intercept))):
+        as_numbers = {_spread: Sxx, _slope: line_slope, _x: x_mean, _y: y_mean}
+        return (
+            proof.calc(F(m, b))
+            .eq(lowest + Sxx * (m - line_slope) ** 2 + n * miss**2, "as above", squares.at(m, b))
+            .gt(lowest, "the two squares are not both 0", two_squares.at(as_numbers))
+            .eq(F(line_slope, line_intercept), "as above", bottom)
         )
-        first = proof.have(Sxx * tilt**2 >= 0, "$S_{xx} > 0$", spread)
-        second = proof.have(n * miss**2 >= 0, "a square is never negative")
-        least = proof.have(F(m, b) >= best, "add the two", excess, first, second)
-        with proof.suppose(F(m, b) <= best):
-            flat = proof.have(Sxx * tilt**2 <= 0, "neither can be positive", excess, second)
-            level = proof.have(miss**2 <= 0, "likewise", excess, first)
-            slope = proof.have(Eq(m, line_slope), "$S_{xx} > 0$", flat, spread)
-            through = proof.have(Eq(miss, 0), "only 0 has such a square", level)
-            unique = proof.have(
-                And(Eq(m, line_slope), Eq(b, line_intercept)), "solve for $b$", slope, through
-            )
-    return least, unique
 
 
 weighted_loss = define("L_W({0})", dot(y - X * w, W * (y - X * w)), w)
@@ -238,7 +243,11 @@ def gradient_descent(proof: Proof) -> tuple[Fact, ...]:
     with proof.suppose(Invertible(ols.gram)):
         newton = (
             proof.calc(w - Inverse(ols.gram) * g / 2)
-            .eq(w - Inverse(ols.gram) * (ols.gram * w - X.T * y), "the Hessian is $2XᵀX$", ols.gradient)
+            .eq(
+                w - Inverse(ols.gram) * (ols.gram * w - X.T * y),
+                "the Hessian is $2XᵀX$",
+                ols.gradient,
+            )
             .eq(ols.solution, "the inverse cancels")
         )
     return lower, a_bound, newton

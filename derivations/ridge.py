@@ -9,7 +9,6 @@ from regproof.derivations import calculus, lemmas, ols
 from regproof.derivations.penalties import penalty_constrains, penalty_shrinks
 from regproof.derivations.proof.finding import gradient_of, linear_system, stationary_point
 from regproof.derivations.proof.notation import (
-    And,
     Entry,
     Eq,
     Gradient,
@@ -118,7 +117,11 @@ def closed_form(proof: Proof) -> Fact:
                 "write $v = ŵ_λ + (v − ŵ_λ)$ and multiply out",
             )
             .eq(J(solution) + dot(step, gram * step), "the middle term is zero", normal)
-            .gt(J(solution), "the matrix is positive definite", gram_positive_definite.at({}, 0).at(step))
+            .gt(
+                J(solution),
+                "the matrix is positive definite",
+                gram_positive_definite.at({}, 0).at(step),
+            )
         )
     return proof.have(only_minimiser_of(J)(solution), "every other point is higher", higher)
 
@@ -203,7 +206,7 @@ def dual(proof: Proof) -> Fact:
 
 @theorem("ridge/augmented", "Ridge as least squares on stacked data")
 def augmented(proof: Proof) -> Fact:
-    """Ridge is least squares with $√λ·I$ stacked below $X$, and zeros below $y$.
+    """Ridge is least squares with $√λ I$ stacked below $X$, and zeros below $y$.
 
     $U$ places $n$ rows on top and $V$ places $p$ rows below them, so $UA + VB$ is $A$ above $B$.
     """

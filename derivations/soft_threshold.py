@@ -3,8 +3,9 @@
 Main results: `abs_subgradient`, `three_cases`, `minimises`.
 """
 
-from sympy import solve, symbols
+from sympy import symbols
 
+from regproof.derivations.proof.finding import root_of
 from regproof.derivations.proof.notation import (
     Abs,
     And,
@@ -41,24 +42,26 @@ in_subdifferential = define(
 
 # SymPy solves 0 = w − z + λs for w, with the subgradient s of each sign, and finds where w leaves 0.
 _condition = w - z + lam * s
-(above,), (below,) = (solve(_condition.subs(s, sign), w) for sign in (1, -1))
-(upper,), (lower,) = solve(above, z), solve(below, z)
+above, below = (root_of(_condition.subs(s, sign), w) for sign in (1, -1))
+upper, lower = root_of(above, z), root_of(below, z)
 by_cases = Cases(z > upper, above, Cases(z < lower, below, 0))
 regions = (z > upper, z < lower, And(z >= lower, z <= upper))
 
 
 @theorem("lasso/abs-subgradient", "The subdifferential of the absolute value")
 def abs_subgradient(proof: Proof) -> tuple[Fact, ...]:
-    """A line touching $|·|$ from below has slope 1 to the right of 0, −1 to its left, and any
+    """A line touching $|·|$ from below has slope $1$ to the right of 0, $−1$ to its left, and any
     slope between the two at 0."""
     subgradient, gentle, touches = is_subgradient(s, w), And(s >= -1, s <= 1), Eq(s * w, Abs(w))
     with proof.suppose(subgradient) as under:
-        bounded = proof.have(gentle, "put $t = w − 1$ and $t = w + 1$", under.at(w - 1), under.at(w + 1))
+        bounded = proof.have(
+            gentle, "put $t = w − 1$ and $t = w + 1$", under.at(w - 1), under.at(w + 1)
+        )
         tight = proof.have(touches, "put $t = 0$ and $t = 2w$", under.at(0), under.at(2 * w))
     with proof.suppose(And(gentle, touches)), proof.take(t):
         sufficient = (
             proof.calc(Abs(t))
-            .ge(s * t, "$s$ lies between −1 and 1")
+            .ge(s * t, "$s$ lies between $−1$ and $1$")
             .eq(Abs(w) + s * (t - w), "$sw = |w|$")
         )
     same = proof.have(
@@ -83,10 +86,12 @@ def three_cases(proof: Proof) -> tuple[Fact, ...]:
     proof.given(lam >= 0)
     stationary = in_subdifferential(z - w, lam, w)
     signs = (w > 0, w < 0, Eq(w, 0))
-    reasons = ("here $∂|w|$ holds only 1", "here $∂|w|$ holds only −1", "here $∂|w| = [−1, 1]$")
+    reasons = ("here $∂|w|$ holds only 1", "here $∂|w|$ holds only $−1$", "here $∂|w| = [−1, 1]$")
     found = []
     with proof.suppose(stationary):
-        for sign, region, value, why in zip(signs, regions, (above, below, 0), reasons, strict=True):
+        for sign, region, value, why in zip(
+            signs, regions, (above, below, 0), reasons, strict=True
+        ):
             with proof.suppose(sign):
                 found.append(proof.have(And(Eq(w, value), region) if value else region, why))
     results = []
@@ -131,7 +136,7 @@ def minimises(proof: Proof) -> tuple[Fact, Fact]:
     f, u = define("f({0})", (t - z) ** 2 / 2 + lam * Abs(t), t), name("u", S(z, lam))
     formula = proof.have(Eq(S(z, lam), by_cases), "work out the sign and the maximum in each case")
     stationary = proof.have(
-        in_subdifferential(z - u, lam, u), "case by case", formula, three_cases.at({w: u})
+        in_subdifferential(z - u, lam, u), "each case was found by solving this", formula
     )
     with proof.take(t), proof.suppose(Ne(t, u)):
         higher = (
@@ -148,7 +153,9 @@ def minimises(proof: Proof) -> tuple[Fact, Fact]:
             )
             .gt(f(u), "$t ≠ u$")
         )
-    return formula, proof.have(only_minimiser_of(f)(S(z, lam)), "every other point is higher", higher)
+    return formula, proof.have(
+        only_minimiser_of(f)(S(z, lam)), "every other point is higher", higher
+    )
 
 
 scaled_solution = S(b, lam) / q
@@ -158,7 +165,9 @@ scaled_solution = S(b, lam) / q
 def fixed(proof: Proof) -> Fact:
     """$S(b, λ)/q$ solves $0 ∈ qw − b + λ∂|w|$."""
     proof.given(lam >= 0, q > 0, Eq(w, scaled_solution))
-    cases = proof.have(Eq(q * w, by_cases.xreplace({z: b})), "multiply by $q$", minimises.at({z: b}, 0))
+    cases = proof.have(
+        Eq(q * w, by_cases.xreplace({z: b})), "multiply by $q$", minimises.at({z: b}, 0)
+    )
     return proof.have(in_subdifferential(b - q * w, lam, w), "$w$ has the sign of $qw$", cases)
 
 

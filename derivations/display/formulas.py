@@ -11,6 +11,7 @@ from regproof.derivations.display.unicode import to_latex
 from regproof.derivations.proof import notation as nodes
 
 _COMPARISONS = {"==": "=", "!=": "≠", ">=": "≥", "<=": "≤", ">": ">", "<": "<"}
+_RAISED = str.maketrans("0123456789−npm×", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻ⁿᵖᵐˣ", "{ }")
 _SPLITS_A_PRODUCT = (sympy.Add, nodes.Total, nodes.Cases, nodes.Gradient)
 
 
@@ -18,10 +19,14 @@ class Printer:
     """Unicode text. The LaTeX printer overrides only what is laid out in two dimensions."""
 
     def symbols(self, typed: str) -> str:
-        return re.sub(r"_\{(.)\}", r"_\1", typed).replace("_{", "_(").replace("}", ")")
+        raised = re.sub(r"\^(\w|\{[^}]*\})", lambda up: up[1].translate(_RAISED), typed)
+        lowered = re.sub(r"_\{(\w+|@\d)\}", r"_\1", raised)
+        return re.sub(r"_\{([^}]*)\}", r"_(\1)", lowered)
 
     def fraction(self, top: str, bottom: str, grouped: tuple[bool, bool]) -> str:
-        return "/".join(f"({x})" if wrap else x for x, wrap in zip((top, bottom), grouped, strict=True))
+        return "/".join(
+            f"({x})" if wrap else x for x, wrap in zip((top, bottom), grouped, strict=True)
+        )
 
     def brackets(self, inside: str) -> str:
         return f"({inside})"
@@ -30,7 +35,9 @@ class Printer:
         return f"√{inside}" if len(inside) == 1 else f"√({inside})"
 
     def cases(self, branches: Sequence[tuple[str, str]], otherwise: str) -> str:
-        return "{" + "".join(f"{a} if {test}; " for a, test in branches) + f"{otherwise} otherwise}}"
+        return (
+            "{" + "".join(f"{a} if {test}; " for a, test in branches) + f"{otherwise} otherwise}}"
+        )
 
     def table(self, rows: Sequence[Sequence[str]]) -> str:
         if len(rows[0]) == 1:
@@ -57,6 +64,8 @@ class Printer:
     def math(self, node: Basic) -> str:
         parts = node.args
         match node:
+            case sympy.Eq() if isinstance(node.lhs, nodes.Index) and node.rhs.is_Integer:
+                return f"{node.lhs.name} = {node.rhs}"
             case sympy.Rel():
                 return f"{self.math(node.lhs)} {self.comparison(node)} {self.math(node.rhs)}"
             case sympy.Add():
@@ -219,13 +228,24 @@ def _holes(label: str) -> str:
 
 
 def _is_loose(node: Basic) -> bool:
-    return _is_loose(node.args[0]) if type(node) is nodes.Scalar else isinstance(node, _SPLITS_A_PRODUCT)
+    return (
+        _is_loose(node.args[0])
+        if type(node) is nodes.Scalar
+        else isinstance(node, _SPLITS_A_PRODUCT)
+    )
 
 
 def _is_atom(node: Basic) -> bool:
     if isinstance(node, sympy.Rational):
         return bool(node.is_Integer and node >= 0)
-    compound = (sympy.Mul, sympy.Pow, sympy.Transpose, nodes.Inverse, nodes.Scalar, nodes.SquaredNorm)
+    compound = (
+        sympy.Mul,
+        sympy.Pow,
+        sympy.Transpose,
+        nodes.Inverse,
+        nodes.Scalar,
+        nodes.SquaredNorm,
+    )
     return not isinstance(node, _SPLITS_A_PRODUCT + compound)
 
 

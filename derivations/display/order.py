@@ -59,5 +59,7 @@ def _term_key(term: Expr) -> tuple[object, ...]:
 def _factor_key(factor: Expr) -> tuple[object, ...]:
     base = factor.base if isinstance(factor, sympy.Pow) else factor
     is_weight = set(_leaves(base)) <= {*_PENALTIES, "n", "η", "θ", "c"}
-    is_letter = isinstance(base, sympy.Symbol) or (isinstance(base, nodes.Named) and not base.args[1:])
+    is_letter = isinstance(base, sympy.Symbol) or (
+        isinstance(base, nodes.Named) and not base.args[1:]
+    )
     return not is_weight, not is_letter, not isinstance(base, sympy.Add), _ranks(factor)

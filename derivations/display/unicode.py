@@ -9,7 +9,7 @@ _COMMANDS = {
     "α": "alpha", "δ": "delta", "η": "eta", "θ": "theta", "λ": "lambda", "μ": "mu", "ρ": "rho",
     "σ": "sigma", "τ": "tau", "ψ": "psi", "ℓ": "ell", "∂": "partial", "∇": "nabla", "∞": "infty",
     "∈": "in", "≤": "le", "≥": "ge", "≠": "ne", "×": "times", "·": "cdot", "±": "pm", "Σ": "sum",
-    "←": "leftarrow",
+    "←": "leftarrow", "π": "pi", "√": "sqrt",
 }  # fmt: skip
 _SIGNS = {
     "⁻¹": "^{-1}", "ᵀ": r"^\top ", "²": "^2", "⁸": "^8", "₀": "_0", "₁": "_1", "₂": "_2", "₃": "_3",

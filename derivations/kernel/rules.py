@@ -9,7 +9,15 @@ Indices    at_least_one, sum_over, same_or_apart
 from dataclasses import dataclass
 
 from regproof.derivations.kernel import terms
-from regproof.derivations.kernel.formulas import FALSE, ForAll, Formula, Implies, Relation, free, instance
+from regproof.derivations.kernel.formulas import (
+    FALSE,
+    ForAll,
+    Formula,
+    Implies,
+    Relation,
+    free,
+    instance,
+)
 from regproof.derivations.kernel.terms import Refused, Term, need, number, unknown
 
 

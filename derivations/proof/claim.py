@@ -54,5 +54,16 @@ class Claim(ABC):
     def uses(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(claim for step in self.steps for claim in step.claims))
 
+    @property
+    def correction(self) -> "Claim | None":
+        """For a myth, the theorem that says what is true."""
+        return None
+
+    def _repr_markdown_(self) -> str:
+        """How Jupyter shows it."""
+        from regproof.derivations.display.pages import MarkdownPage
+
+        return MarkdownPage()(self)
+
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self.id}: {self.title}>"

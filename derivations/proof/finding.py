@@ -32,10 +32,16 @@ def linear_system(gradient: MatrixExpr, w: MatrixSymbol) -> tuple[MatrixExpr, Ma
     return (half + b).xreplace({w: sympy.Identity(w.rows)}).doit(), b
 
 
+def root_of(f: Expr, t: Symbol) -> Expr:
+    """The one t at which f is 0, by SymPy's `solve`."""
+    (root,) = sympy.solve(f, t, simplify=False, check=False)
+    return root
+
+
 def stationary_point(f: Expr, t: Symbol) -> Expr:
     """Where the derivative in t vanishes, by SymPy's `diff` and `solve`."""
     holders = {node: sympy.Dummy() for node in f.atoms(nodes.Number)}
-    (point,) = sympy.solve(f.xreplace(holders).diff(t), t, simplify=False, check=False)
+    point = root_of(f.xreplace(holders).diff(t), t)
     return point.xreplace({holder: node for node, holder in holders.items()})
 
 
@@ -44,5 +50,7 @@ def _one_by_one(f: Expr) -> MatrixExpr:
     for term in sympy.Add.make_args(unfolded(f)):
         factor, node = term.as_independent(nodes.Number)
         (inside,) = node.args
-        parts.append(factor * (inside.T * inside if isinstance(node, nodes.SquaredNorm) else inside))
+        parts.append(
+            factor * (inside.T * inside if isinstance(node, nodes.SquaredNorm) else inside)
+        )
     return sympy.MatAdd(*parts).doit()

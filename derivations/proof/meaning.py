@@ -95,7 +95,9 @@ def formula(statement: Basic) -> Formula:
     parts = statement.args
     match statement:
         case sympy.Eq():
-            return Relation(term(parts[0]) - term(parts[1]) if parts[1] != 0 else term(parts[0]), "=")
+            return Relation(
+                term(parts[0]) - term(parts[1]) if parts[1] != 0 else term(parts[0]), "="
+            )
         case sympy.Ne():
             return negation(formula(nodes.Eq(*parts)))
         case sympy.Ge() | sympy.Le():

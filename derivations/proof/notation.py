@@ -38,7 +38,7 @@ class Number(Inert, Expr):
 
 
 class Scalar(Number):
-    """Scalar(M): the one entry of a 1×1 matrix."""
+    """Scalar(M): the one entry of a 1×1 matrix. Around a number, it keeps SymPy from regrouping."""
 
 
 class SquaredNorm(Number):

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
+from operator import neg
 from typing import Protocol
 
 import sympy
@@ -19,6 +20,8 @@ from regproof.derivations.proof.steps import Assumption, Move, Step, StepRejecte
 from regproof.derivations.tactics import background, logic
 from regproof.derivations.tactics.letters import spell
 from regproof.derivations.tactics.search import Stuck, derive
+
+_FALLING = (sympy.Le, sympy.Lt)
 
 
 @dataclass
@@ -139,7 +142,10 @@ class Proof:
         goal = formula(statement)
         standing = [fact for scope in self._scopes for fact in scope.standing]
         facts = [fact.theorem for fact in standing + cited if not fact.conditions]
-        for written in [statement, *(fact.statement for fact in cited if fact.statement is not None)]:
+        for written in [
+            statement,
+            *(fact.statement for fact in cited if fact.statement is not None),
+        ]:
             facts += background.signs_in(written)
         self._need_defined(goal, statement)
         facts += [self._met(fact, facts) for fact in cited if fact.conditions]
@@ -195,7 +201,8 @@ class Proof:
 
     def _record(self, move: Move, statement: Basic, why: str = "") -> int:
         last = self.steps[-1] if self.steps else None
-        joins = move == Move.CHAIN or (move == Move.SUPPOSE and last and last.move == Move.TAKE)
+        opens = move in (Move.TAKE, Move.SUPPOSE)
+        joins = move == Move.CHAIN or (opens and last and last.move == Move.TAKE)
         number = (last.number if last else 0) + (0 if joins else 1)
         self.steps.append(Step(number, move, statement, why, len(self._scopes) - 1))
         return number
@@ -223,9 +230,8 @@ class Calculation(Fact):
     """A chain of comparisons. As a fact, it compares its first expression with its last."""
 
     def __init__(self, proof: Proof, start: Expr) -> None:
-        super().__init__(rules.evident(term(sympy.Integer(0))))
+        super().__init__(rules.evident(term(start) - term(start)))
         self._proof, self._start, self._last = proof, start, start
-        self._links: list[Theorem] = []
         self._comparison = sympy.Eq
 
     def eq(self, value: Expr | int, why: str, *cited: Fact | Citable) -> "Calculation":
@@ -247,16 +253,19 @@ class Calculation(Fact):
         self, comparison: type[Basic], value: Expr | int, why: str, cited: Sequence[Fact | Citable]
     ) -> "Calculation":
         line = comparison(self._last, value, evaluate=False)
-        move = Move.CHAIN if self._links else Move.HAVE
-        self._links.append(self._proof.step(move, line, why, cited))
+        link = self._proof.step(Move.CHAIN if self.step else Move.HAVE, line, why, cited)
+        # The kernel keeps a ≤ b as b − a ≥ 0, so in a falling chain the equations are turned round.
+        if comparison == sympy.Eq and self._comparison in _FALLING:
+            link = logic.in_context(link, neg)
+        if self._comparison == sympy.Eq and comparison in _FALLING:
+            self.theorem = logic.in_context(self.theorem, neg)
         if comparison != sympy.Eq and self._comparison not in (sympy.Gt, sympy.Lt):
             self._comparison = comparison
         self._last, self.step = line.rhs, self._proof.steps[-1].number
         self.statement = self._comparison(self._start, self._last, evaluate=False)
-        try:
-            self.theorem = derive(formula(self.statement), self._links, quick=True)
-        except Stuck:
-            raise StepRejected(f"{self._proof.claim}, step {self.step}: it mixes ≤ and ≥") from None
+        self.theorem = rules.add(self.theorem, link)
+        if self.theorem.conclusion != formula(self.statement):
+            raise StepRejected(f"{self._proof.claim}, step {self.step}: it mixes ≤ and ≥")
         return self
 
 

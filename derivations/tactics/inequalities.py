@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from enum import IntEnum
 from functools import reduce
-from itertools import combinations
+from itertools import combinations_with_replacement
 
 from regproof.derivations.kernel import rules, terms
 from regproof.derivations.kernel.rules import Theorem
@@ -27,8 +27,17 @@ class Effort(IntEnum):
 def contradiction(
     bounds: Sequence[Theorem], equations: Sequence[Equation], effort: Effort
 ) -> Theorem | None:
-    span, bounds = Span(equations), _distinct([_ONE, *bounds])
-    if (absurd := _cancel(bounds, span)) or effort == Effort.SUMS:
+    bounds = _distinct([_ONE, *bounds])
+    # Multiples of the equations are what costs time, so first try without.
+    cheap = _attempt(bounds, equations, Effort.SCALED, rounds=0) if equations else None
+    return cheap or _attempt(bounds, equations, effort, ROUNDS)
+
+
+def _attempt(
+    bounds: list[Theorem], equations: Sequence[Equation], effort: Effort, rounds: int
+) -> Theorem | None:
+    span = Span(equations)
+    if (absurd := _cancel(bounds, span, rounds)) or effort == Effort.SUMS:
         return absurd
     for fact, _ in equations:
         if relation(fact).term.shape == terms.SCALAR:
@@ -36,25 +45,26 @@ def contradiction(
     signs = _signs(bounds)
     targets = [bag for bag, _ in span.monomials]
     scaled = _distinct([*bounds, *_scaled(bounds, targets, signs)])
-    if (absurd := _cancel(scaled, span)) or effort == Effort.SCALED:
+    if (absurd := _cancel(scaled, span, rounds)) or effort == Effort.SCALED:
         return absurd
     products = [
         rules.multiply(a, b)
-        for a, b in combinations(bounds[1:], 2)
+        for a, b in combinations_with_replacement(bounds[1:], 2)
         if len(relation(a).term.monomials) * len(relation(b).term.monomials) <= LARGEST_PRODUCT
     ]
-    return _cancel(_distinct([*scaled, *products, *_scaled(products, targets, signs)]), span)
+    every = _distinct([*scaled, *products, *_scaled(products, targets, signs)])
+    return _cancel(every, span, rounds)
 
 
 def _distinct(bounds: Iterable[Theorem]) -> list[Theorem]:
     return list({bound.conclusion: bound for bound in bounds}.values())
 
 
-def _cancel(bounds: list[Theorem], span: Span) -> Theorem | None:
+def _cancel(bounds: list[Theorem], span: Span, rounds: int) -> Theorem | None:
     relations = [relation(bound) for bound in bounds]
     for bound in relations:
         span.aim_at(bound.term)
-    for _ in range(ROUNDS):
+    for _ in range(rounds):
         if not span.grow():
             break
     weights = cancelling_weights(
@@ -99,5 +109,7 @@ def _not_negative(bag: Bag, signs: dict[Letter, Theorem]) -> Theorem | None:
     factors = []
     for letter, power in bag:
         known = letter in signs
-        factors += [signs[letter]] * power if known else [rules.square(term_of(letter))] * (power // 2)
+        factors += (
+            [signs[letter]] * power if known else [rules.square(term_of(letter))] * (power // 2)
+        )
     return reduce(rules.multiply, factors)

@@ -105,7 +105,9 @@ def spell_letter(letter: Letter) -> str:
     match letter.kind:
         case "trace":
             word = min(letter.spellings, key=_spell_word)
-            return _spell_word(word) if word[0].shape[0] == terms.ONE else f"tr({_spell_word(word)})"
+            return (
+                _spell_word(word) if word[0].shape[0] == terms.ONE else f"tr({_spell_word(word)})"
+            )
         case "inverse":
             return f"({inside[0]})⁻¹"
         case "choice":

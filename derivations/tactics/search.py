@@ -47,7 +47,7 @@ def derive(goal: Formula, facts: Iterable[Theorem], *, quick: bool = False) -> T
 
 def _derive(goal: Formula, known: Known, quick: bool) -> Theorem:
     if goal not in known.facts and not quick:
-        known = _detach(known, lambda premise: known.facts.get(premise))
+        known = _detach(known, known.facts.get)
     if goal in known.facts:
         return known.facts[goal]
     if isinstance(goal, ForAll):
@@ -120,10 +120,8 @@ def _congruence(same: Theorem, name: str, b: Term) -> Theorem:
 
 def _split(goal: Relation, known: Known, depth: int) -> Theorem | None:
     fork = _next_fork(goal, known) if depth < MOST_SPLITS else None
-    effort = Effort.PRODUCTS if fork is None else Effort.SCALED if depth == 0 else Effort.SUMS
+    effort = Effort.PRODUCTS if fork is None or depth == 0 else Effort.SUMS
     if (found := _close(goal, known, effort)) or fork is None:
-        return found
-    if depth == 0 and (found := _close(goal, known, Effort.PRODUCTS)):
         return found
     if_so = _split(goal, fork.if_so(assume(fork.case)), depth + 1)
     if if_so is None or fork.case not in if_so.hypotheses:

@@ -24,7 +24,9 @@ def cancelling_weights(
         entering = min(rising)
         blocking = [k for k, row in basis.items() if row.get(entering, 0) > 0]
         if not blocking:
-            return {entering: 1} | {k: -row[entering] for k, row in basis.items() if entering in row}
+            return {entering: 1} | {
+                k: -row[entering] for k, row in basis.items() if entering in row
+            }
         row = basis.pop(min(blocking))
         basis[entering] = _pivot(row, entering, [*basis.values(), gain])
     return None

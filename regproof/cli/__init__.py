@@ -8,6 +8,8 @@ import typer
 from regproof.cli.cases import cases
 from regproof.cli.check import check
 from regproof.cli.homework import homework
+from regproof.cli.prove import prove
+from regproof.cli.show import show
 from regproof.cli.solve import solve
 from regproof.cli.status import Status
 from regproof.errors import InputError
@@ -25,6 +27,8 @@ app = typer.Typer(
 )
 
 
+app.command()(prove)
+app.command()(show)
 app.command()(solve)
 app.command()(homework)
 app.command()(check)

@@ -1,0 +1,102 @@
+"""Every claim, by its permanent id, in teaching order."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from types import MappingProxyType, ModuleType
+
+from regproof.derivations import (
+    calculus,
+    elastic_net,
+    huber,
+    l1_objective,
+    lasso,
+    lemmas,
+    likelihood,
+    losses,
+    moments,
+    myths,
+    ols,
+    ols_variants,
+    ridge,
+    soft_threshold,
+)
+from regproof.derivations.proof.claim import Claim
+from regproof.derivations.proof.myth import Myth
+from regproof.derivations.proof.steps import StepRejected
+from regproof.errors import InputError, suggestion
+
+
+def _claims_in(*modules: ModuleType) -> tuple[Claim, ...]:
+    found = (value for module in modules for value in vars(module).values())
+    return tuple(dict.fromkeys(value for value in found if isinstance(value, Claim)))
+
+
+def _is_lemma(claim: Claim) -> bool:
+    return claim.id.startswith("lemma/")
+
+
+_MODULES = {
+    "Matrix calculus": (calculus,),
+    "Least squares": (ols, ols_variants),
+    "Ridge": (ridge,),
+    "Lasso": (soft_threshold, l1_objective, lasso),
+    "Elastic net": (elastic_net,),
+    "Losses": (losses, huber),
+    "The statistical view": (likelihood, moments),
+}
+CHAPTERS = MappingProxyType(
+    {
+        title: tuple(claim for claim in _claims_in(*modules) if not _is_lemma(claim))
+        for title, modules in _MODULES.items()
+    }
+)
+THEOREMS = tuple(claim for chapter in CHAPTERS.values() for claim in chapter)
+MYTHS = tuple(claim for claim in _claims_in(myths) if isinstance(claim, Myth))
+# Steps of other proofs. They can be shown, but are not claims of the subject.
+LEMMAS = tuple(filter(_is_lemma, _claims_in(lemmas, *sum(_MODULES.values(), ()))))
+_BY_ID = {claim.id: claim for claim in (*THEOREMS, *MYTHS, *LEMMAS)}
+
+
+class Verdict(StrEnum):
+    PROVED = "proved"
+    REFUTED = "refuted"
+    FAILED = "failed"
+
+
+@dataclass(frozen=True)
+class Outcome:
+    claim: Claim
+    verdict: Verdict
+    assumes: tuple[str, ...] = ()
+    error: str | None = None
+
+
+def check(claim: Claim) -> Outcome:
+    try:
+        assumes = claim.assumes
+    except StepRejected as rejection:
+        return Outcome(claim, Verdict.FAILED, error=str(rejection))
+    return Outcome(claim, Verdict.REFUTED if isinstance(claim, Myth) else Verdict.PROVED, assumes)
+
+
+def select(name: str) -> tuple[Claim, ...]:
+    """The claim with this id, or all the claims of this topic."""
+    wanted = name.strip().casefold().replace("_", "-").rstrip("/")
+    if found := tuple(c for c in _BY_ID.values() if wanted in (c.id, c.id.partition("/")[0])):
+        return found
+    topics = list(dict.fromkeys(id.partition("/")[0] for id in _BY_ID))
+    same_name = [id for id in _BY_ID if id.partition("/")[2] == wanted]
+    hint = suggestion(wanted, same_name or [*_BY_ID, *topics])
+    raise InputError(
+        f"There is no claim or topic '{name}'.{hint} "
+        f"The topics are {', '.join(topics)}; `regproof prove` lists the ids."
+    )
+
+
+def find(id: str) -> Claim:
+    """The claim with this id."""
+    first, *others = select(id)
+    if others:
+        ids = "".join(f"\n  {claim.id}" for claim in (first, *others))
+        raise InputError(f"'{id}' is a topic. Name one of its claims:{ids}")
+    return first
