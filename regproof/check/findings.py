@@ -86,10 +86,10 @@ def _next_group(examiner: Examiner[Given], failures: list[Failure[Given]]) -> _G
 
     kind, cause = failures[0].kind, None
     if kind in _HAVE_CAUSES:
-        support = {c: sum(explains(c, f) for f in failures[:_WITNESSES]) for c in examiner.causes()}
+        support = {c: sum(explains(c, f) for f in failures[:_WITNESSES]) for c in examiner.causes}
         cause = max((c for c in support if support[c]), key=support.__getitem__, default=None)
     members = [failure for failure in failures if cause is None or explains(cause, failure)]
-    clues = examiner.clues() if kind in _SYMPTOMS else ()
+    clues = examiner.clues if kind in _SYMPTOMS and kind is not Kind.WRONG_REFIT else ()
     return _Group(members, cause, next((c for c in clues if c(members[0].trial)), None))
 
 
@@ -118,15 +118,19 @@ def _finding(examiner: Examiner[Given], session: Session, group: _Group[Given]) 
     trial = lead.trial if stateful or kind in FATAL else shrink(examiner, lead.trial, alike)
     fault = trial.fault(kind)
     assert fault is not None
+    cause = _STATEFUL if stateful else group.cause and group.cause(trial)
+    clue = group.clue(trial) if group.clue and not stateful else None
+    if cause and clue:  # its advice on where to look is then superfluous
+        clue = clue.partition(" Look ")[0]
     others = dict.fromkeys(failure.case for failure in group.failures if failure.case != lead.case)
     return Finding(
         lead.case,
         fault,
         trial.input.fields(),
         trial.input.cells,
-        cause=_STATEFUL if stateful else group.cause and group.cause(trial),
-        clue=group.clue(trial) if group.clue and not stateful else None,
-        others=tuple(others),
+        cause,
+        clue,
+        tuple(others),
     )
 
 

@@ -5,6 +5,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic
 
+import numpy as np
+
 from regproof.check.catalogue import GIVEN, OBJECTIVE, SEARCH, case_ids, conventional
 from regproof.check.conduct import GIVEN_UP
 from regproof.check.findings import Failure, findings
@@ -41,7 +43,8 @@ def check(
 ) -> Report:
     wanted = _wanted(model, options)
     pinned = conventional(model, options.convention, target.params)
-    with Session(target, model, options.timeout) as session:
+    # Wrong answers can be of any size, and overflow on the way to being explained.
+    with Session(target, model, options.timeout) as session, np.errstate(all="ignore"):
         progress("Starting")
         if isinstance(model, Function):
             plain = FunctionExaminer(session, model)

@@ -99,8 +99,10 @@ class Examiner(Protocol[Given]):
     def simplifications(self) -> Sequence[Simplification[Given]]:
         """Each offers strictly simpler inputs, the boldest first."""
 
+    @property
     def causes(self) -> Sequence[Explanation[Given]]:
         """Each names a known mistake if it gives the same wrong answer. The likeliest is first."""
 
+    @property
     def clues(self) -> Sequence[Explanation[Given]]:
         """Each changes the input in a way that should not matter, and says if that helped."""

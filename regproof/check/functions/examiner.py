@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -44,8 +45,7 @@ class FunctionExaminer:
             fault = Fault(Kind.NOT_FINITE, "It returned a NaN or an infinity.", *shown)
             return Trial(sample, (fault,))
         scale = right if sample.lam is None else np.maximum(abs(sample.rows[:, 0]), sample.lam)
-        with np.errstate(over="ignore"):
-            error = float((abs(answer - right) / np.where(scale > 0, scale, 1e-9)).max())
+        error = float((abs(answer - right) / np.where(scale > 0, scale, 1e-9)).max())
         if error <= TOLERANCE:
             return Trial(sample, (), error, digits(error), answer)
         theorem = None if is_loss else "lasso/soft-threshold"
@@ -64,9 +64,11 @@ class FunctionExaminer:
     def simplifications(self) -> list[Simplification[Sample]]:
         return [_fewer_rows, _rounder]
 
+    @cached_property
     def causes(self) -> list[Explanation[Sample]]:
         return [_imitation(text, slip) for text, slip in SLIPS[self._function].items()]
 
+    @cached_property
     def clues(self) -> list[Explanation[Sample]]:
         def as_floats(trial: Trial[Sample]) -> str | None:
             helps = trial.input.integer and self.trial(replace(trial.input, integer=False)).passed
@@ -78,10 +80,7 @@ class FunctionExaminer:
 def _imitation(text: str, slip: Slip) -> Explanation[Sample]:
     def explain(trial: Trial[Sample]) -> str | None:
         rows, lam = trial.input.rows, trial.input.lam
-        with np.errstate(all="ignore"):
-            wrong = (
-                slip(rows[:, 0] - rows[:, 1], len(rows)) if lam is None else slip(rows[:, 0], lam)
-            )
+        wrong = slip(rows[:, 0] - rows[:, 1], len(rows)) if lam is None else slip(rows[:, 0], lam)
         return text if np.allclose(np.array(trial.answer), wrong, TOLERANCE, 0) else None
 
     return explain

@@ -79,10 +79,13 @@ def _shapes() -> Iterator[_Recipe]:
     R = _Recipe
     yield R("plain", "an error in the formula itself", _PLAIN)
     yield R("one-feature", "squeezing X to a vector", drawn(3, 5, [2]))
+    yield R("far-from-zero", "mishandling the means", shifted(_PAIR, [6, -9], -40))
     yield R("centred", "relying on columns that have a mean", mirrored(*_PAIR))
     yield R("exact-fit", "dividing by a residual of 0", linear(_PAIR[0], [2, -3], noise=0))
     yield R("negative-slopes", "a missing absolute value", drawn(4, 9, [-3, -2]))
-    yield R("outlier", "clipping or dropping a far row", (_PLAIN[0], np.append(_PLAIN[1][1:], 200)))
+    yield R(
+        "outlier", "clipping or dropping a far row", (_PLAIN[0], np.append(_PLAIN[1][:-1], 900))
+    )
     yield R("fractions", "rounding the data", (_PLAIN[0] / 8 + 0.1, _PLAIN[1] / 32 - 0.7))
     yield R(
         "sparse", "taking 0 for a missing value", linear(table(5, 11, 3, 1).clip(0), [4, -5, 3])
@@ -90,9 +93,10 @@ def _shapes() -> Iterator[_Recipe]:
     yield R("two-rows", "dividing by n − 1 or n − 2", given([[1], [3]], [2, 8]))
     yield R("saturated", "dividing by n − p − 1", drawn(6, 4, [2, -1, 3]))
     yield R("square", "guessing from its shape which way X lies", drawn(7, 4, [2, -1, 3, 1]))
-    yield R("wide", "a wrong branch for p > n", drawn(8, 3, [2, -1, 3, 1, -2]))
-    yield R("one-row", "a variance of 0, or squeezing X", given([[2, -3]], [5]), alpha=0.5)
-    yield R("one-cell", "taking X for a scalar", given([[2]], [3]), alpha=0.5)
+    wide = drawn(21, 4, [4, -3, 3, 1, -2, 2])
+    yield R("wide", "a wrong branch for p > n", wide)
+    yield R("wide-offset", "not centring when p > n", shifted(wide, [9, -7, 0, 12, 5, -20], 30))
+    yield R("wide-weak", "a cap on the number of features", wide, _PENALISED, strength=0.02)
 
 
 def _parameters() -> Iterator[_Recipe]:
@@ -126,8 +130,9 @@ def _paths() -> Iterator[_Recipe]:
     yield R(
         "strong-correlation",
         "too few iterations",
-        mirrored(np.c_[8 * a + b, 8 * a - b], 4 * b + a),
-        strength=0.02,
+        mirrored(np.c_[20 * a + b, 20 * a - b], 4 * b + a),
+        strength=0.003,
+        l1_ratio=0.95,
     )
     yield R(
         "shared-factor",
@@ -202,6 +207,8 @@ def _degeneracies() -> Iterator[_Recipe]:
     yield R("constant-decimal", "fitting the noise that centring leaves", beside(seven, 0.1))
     yield R("zero-column", "dividing by a norm of 0", beside(_PAIR, 0, first=True))
     yield R("all-constant", "having no column left", (np.ones((6, 2)) * [2, 0], y), alpha=0.5)
+    yield R("one-row", "a variance of 0, or squeezing X", given([[2, -3]], [5]), alpha=0.5)
+    yield R("one-cell", "taking X for a scalar", given([[2]], [3]), alpha=0.5)
     yield R("constant-y", "dividing by sd(y) = 0", (X, np.full(6, 7.0)), alpha=0.5)
     yield R("zero-y", "dividing by ‖y‖ = 0", (X, np.zeros(6)), alpha=0.5)
 
@@ -216,13 +223,14 @@ def _scales() -> Iterator[_Recipe]:
         ("huge-X", "taking small coefficients for 0", 8, 0),
         ("tiny-units", "an absolute tolerance on the gradient", -8, -8),
         ("huge-units", "a step or a bound that ignores the units", 8, 8),
-        ("tiny-slopes", "an absolute tolerance on the coefficients", 8, -8),
     ):
         yield R(name, catches, in_units(_TANGLED, x_power, y_power), strength=0.05)
     cut_off = "a cut-off on singular values that takes a small column for noise"
     yield R("uneven-scales", "one step size for all", in_units(_PAIR, [1, -1]), column=1)
     yield R("mixed-scales", cut_off, in_units(_PAIR, [4, -3]), column=1)
-    yield R("extreme-scales", cut_off, in_units(_PLAIN, [8, 0, -8]), column=1)
+    # Twelve orders apart: at sixteen, LAPACK's own least squares loses the small column.
+    yield R("one-tiny-column", cut_off, in_units(_PLAIN, [4, 0, -8]), column=1)
+    yield R("one-huge-column", cut_off, in_units(_PLAIN, [8, 0, -4]), column=1)
     yield R("offset-X", "float32, or sums of squares before centring", shifted(_PLAIN, [1e8, 0, 0]))
     yield R("offset-y", "float32, or a tolerance that grows with ȳ", shifted(_TANGLED, 0, 1e9))
     seconds = given([[0], [60], [120], [180], [300]], [3, 5, 6, 9, 14])

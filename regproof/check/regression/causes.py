@@ -6,9 +6,11 @@ import numpy as np
 
 from regproof.check.regression.convention import Convention
 from regproof.check.regression.design import Design
-from regproof.check.regression.mistakes import MISTAKES, Mistake, implied_weights
+from regproof.check.regression.identify import Fits
+from regproof.check.regression.mistakes import MISTAKES, STOPS_TOO_SOON, Mistake
 from regproof.check.regression.problem import Problem
 from regproof.check.regression.reference import Reference
+from regproof.check.regression.weights import implied_weights
 from regproof.check.regression.wording import formula
 from regproof.check.trial import Explanation, Trial
 from regproof.models import Model
@@ -17,7 +19,7 @@ References = Callable[[Problem], Reference]
 
 
 def causes(
-    model: Model, reference: References, instead: Convention | None
+    model: Model, reference: References, probes: Fits, instead: Convention | None
 ) -> list[Explanation[Problem]]:
     """`instead` is the convention that the probes showed, where another was pinned."""
 
@@ -32,7 +34,13 @@ def causes(
     def other_weights(trial: Trial[Problem]) -> str | None:
         return _other_weights(reference(trial.input).design, trial)
 
-    known = [mistake for mistake in MISTAKES if model in mistake.models]
+    # A mistake that would have shown on the probes, and did not, can only match by chance.
+    known = [
+        mistake
+        for mistake in (*MISTAKES, STOPS_TOO_SOON)
+        if model in mistake.models
+        and all(mistake.allows(reference(problem).design, answer) for problem, answer in probes)
+    ]
     if instead:
         text = (
             f"It minimises {formula(model, instead)}. "
@@ -51,7 +59,7 @@ def _other_weights(design: Design, trial: Trial[Problem]) -> str | None:
         if due
         else f"it has an {name} term of {found:.4g} beside RSS/2, where none is due"
         for name, found, due in zip(("L1", "L2"), implied, (design.l1, design.l2), strict=True)
-        if abs(found - due) > 1e-5 * (due or max(map(abs, implied)))
+        if abs(found - due) > 1e-3 * (due or max(map(abs, implied)))
     ]
     if not changes:
         return None

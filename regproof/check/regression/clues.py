@@ -22,11 +22,11 @@ def clues(
     def clue(change: Change, text: str) -> Explanation[Problem]:
         def explain(trial: Trial[Problem]) -> str | None:
             changed = change(Design(trial.input, convention))
-            return f"It is right {text}." if changed and attempt(changed).passed else None
+            return text if changed and attempt(changed).passed else None
 
         return explain
 
-    return [clue(change, text) for change, text in _CHANGES.items()]
+    return [clue(change, f"It is right {when}. Look {where}.") for change, when, where in _CHANGES]
 
 
 def _with(d: Design, X: Array) -> Problem | None:
@@ -111,18 +111,23 @@ def _to_unit(values: Array) -> float:
     return 2.0 ** -int(np.frexp(abs(values).max())[1])
 
 
-_CHANGES: dict[Change, str] = {
-    _as_floats: "when the same numbers come as floats. Convert the input before working on it",
-    _in_c_order: "when X is in C order. Look for code that assumes how X lies in memory",
-    _without_constants: "without the constant column. Look for a division by its norm or its sd",
-    _without_offsets: "once the offset is taken off X. Centre first, and in float64",
-    _without_y_offset: "once the offset is taken off y. Centre first, and in float64",
-    _in_other_units: "on the same problem in units near 1. Look for an absolute tolerance",
-    _in_like_units: "once the columns are of like size. Scale them before solving or testing rank",
-    _made_tall: "once the rows are repeated so that n > p. Look at what it does when p ≥ n",
-    _independent: "without the columns that depend on others. Look at how a singular XᵀX is met",
-    _negated: "when y is negated. Look for a missing absolute value or sign",
-    _reversed: "when the columns come in reverse order. Look at how it loops over them and stops",
-    _centred: "once the columns are centred. Look at how it handles their means",
-    _uncorrelated: "once the columns are made uncorrelated. Look at its convergence and stability",
-}
+# Each change, how to name it, and where to look if it helps.
+_CHANGES: list[tuple[Change, str, str]] = [
+    (_as_floats, "when the numbers come as floats", "for an array that takes the type of X or y"),
+    (_in_c_order, "when X is in C order", "for code that assumes how X lies in memory"),
+    (_without_constants, "without the constant column", "for a division by its norm or its sd"),
+    (_without_offsets, "once the offset is taken off X", "for float32, or work before centring"),
+    (_without_y_offset, "once the offset is taken off y", "for float32, or work before centring"),
+    (
+        _in_other_units,
+        "in units near 1, which points to an absolute tolerance",
+        "for a fixed 1e-6 or the like",
+    ),
+    (_in_like_units, "once the columns are of like size", "for a rank or step that ignores units"),
+    (_made_tall, "once the rows are repeated so that n > p", "at what it does when p ≥ n"),
+    (_independent, "without the columns that depend on others", "at how it meets a singular XᵀX"),
+    (_negated, "when y is negated", "for a missing absolute value or sign"),
+    (_reversed, "when the columns come in reverse order", "at how it loops over them and stops"),
+    (_centred, "once the columns are centred", "at how it handles their means"),
+    (_uncorrelated, "once the columns are uncorrelated", "at its convergence and its stability"),
+]

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import asdict, dataclass, replace
 from enum import StrEnum
 from fractions import Fraction
-from itertools import product
+from itertools import product, starmap
 from typing import Any
 
 from regproof.errors import InputError, suggestion
@@ -122,13 +122,13 @@ def presets(model: Model) -> dict[str, Convention]:
 
 def candidates(model: Model) -> list[Convention]:
     """Every convention, the commonest first: some are one objective under two names."""
-    others = sorted(_combinations(), key=lambda convention: convention.oddities)
+    usual = presets(model)["sklearn"].l2
+    others = sorted(_combinations(), key=lambda other: (other.oddities, other.l2 is not usual))
     return list(dict.fromkeys(c.for_model(model) for c in [*presets(model).values(), *others]))
 
 
 def _combinations() -> Iterator[Convention]:
-    for l2, *rest in product(L2, Loss, Intercept, Columns, Response):
-        convention = Convention(rest[0], l2, *rest[1:])  # type: ignore[arg-type]
+    for convention in starmap(Convention, product(*_CHOICES.values())):
         if convention.intercept is not Intercept.CENTRED or convention.columns is not Columns.RAW:
             yield convention
 

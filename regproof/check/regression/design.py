@@ -30,7 +30,8 @@ class Design:
         X, y, n = problem.X, problem.y, len(problem.y)
         self.Xc, self.x_mean = _centred(X)
         self.yc, self.y_mean = _centred(y)
-        self.scales = _scales(convention, self.Xc, X)
+        self.spreads = _norm(self.Xc)
+        self.scales = _scales(convention, self.spreads, X)
         # Each scale is rounded through its reciprocal, so that the exact X·stretch stays dyadic.
         self.stretch = 1 / np.where(self.scales > 0, self.scales, 1.0)
         self.Z = (self.Xc if convention.centres else X) * self.stretch
@@ -66,7 +67,7 @@ class Design:
         """The distance between two answers, in the units of y."""
         change = one - other
         level = (change[-1] + self.x_mean @ change[:-1]) * math.sqrt(len(self.t))
-        return math.hypot(level, *(change[:-1] * np.linalg.norm(self.Xc, axis=0)))
+        return math.hypot(level, *(change[:-1] * self.spreads).tolist())
 
     def alpha_for(self, strength: float, column: int | None = None) -> float:
         """An α at which the penalty matters: a share of α_max, or of a column's squared norm."""
@@ -122,9 +123,10 @@ def sweeps(Z: Array, t: Array, update: Update) -> Iterator[Array]:
 
 def _sweeps(G: Array, c: Array, update: Update) -> Iterator[Array]:
     v, squares = np.zeros(len(c)), G.diagonal()
+    columns = np.flatnonzero(squares).tolist()
     while True:
         old = v.copy()
-        for j in np.flatnonzero(squares):
+        for j in columns:
             v[j] = update(c[j] - G[j] @ v + squares[j] * v[j], squares[j])
         yield v.copy()
         if not (squares @ (v - old) ** 2 > 1e-22 * (squares @ v**2)):
@@ -133,7 +135,7 @@ def _sweeps(G: Array, c: Array, update: Update) -> Iterator[Array]:
 
 # Sums are by fsum, so that the cases' α and their exact answers are the same on every machine.
 def _sum(values: Array) -> Array:
-    return np.array(math.fsum(values) if values.ndim == 1 else list(map(math.fsum, values.T)))
+    return np.array(math.fsum(values) if values.ndim == 1 else [*map(math.fsum, values.T.tolist())])
 
 
 def _norm(values: Array) -> Array:
@@ -152,14 +154,14 @@ def _centred(values: Array) -> tuple[Array, Array]:
     return shifted - mean, values[0] + mean
 
 
-def _scales(convention: Convention, centred: Array, X: Array) -> Array:
+def _scales(convention: Convention, spreads: Array, X: Array) -> Array:
     n, p = X.shape
     match convention.columns:
         case Columns.RAW:
             return np.ones(p)
         case Columns.SD:
-            return _norm(centred) / math.sqrt(n)
+            return spreads / math.sqrt(n)
         case Columns.SAMPLE_SD:
-            return _norm(centred) / math.sqrt(max(n - 1, 1))
+            return spreads / math.sqrt(max(n - 1, 1))
         case Columns.NORM:
-            return _norm(centred if convention.centres else X)
+            return spreads if convention.centres else _norm(X)

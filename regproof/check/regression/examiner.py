@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -44,11 +44,11 @@ class RegressionExaminer:
         self._model, self._conduct = model, Conduct(session)
         self._reference = lru_cache(maxsize=16)(lambda problem: Reference(problem, self.convention))
         fits, lost = self._probe(session)
+        self._fits = fits
         found = identify(model, fits)
         self.convention = pinned or found.convention
-        is_exact = found.distance < NEAR
         self._instead = None
-        if is_exact and distance(self.convention, fits) > NEAR + found.distance:
+        if not found.mistaken and distance(self.convention, fits) > NEAR + 10 * found.distance:
             self._instead = found.convention
         self.probe = lost or self._worst_probe(found.mistaken or bool(self._instead))
         self.objective = Objective(
@@ -123,8 +123,10 @@ class RegressionExaminer:
     def simplifications(self) -> list[Simplification[Problem]]:
         return simplifications(self.convention)
 
+    @cached_property
     def causes(self) -> list[Explanation[Problem]]:
-        return causes(self._model, self._reference, self._instead)
+        return causes(self._model, self._reference, self._fits, self._instead)
 
+    @cached_property
     def clues(self) -> list[Explanation[Problem]]:
         return clues(self.convention, self.trial)

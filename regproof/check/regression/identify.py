@@ -8,8 +8,9 @@ import numpy as np
 from regproof.check.arrays import Array
 from regproof.check.regression.convention import Convention, candidates
 from regproof.check.regression.design import Design
-from regproof.check.regression.mistakes import MISTAKES, implied_weights
+from regproof.check.regression.mistakes import MISTAKES
 from regproof.check.regression.problem import Problem
+from regproof.check.regression.weights import implied_weights
 from regproof.models import Model
 
 Fits = Sequence[tuple[Problem, Array]]
@@ -62,16 +63,14 @@ def identify(model: Model, fits: Fits) -> Identity:
     for convention in dict.fromkeys([*plain[:1], best.convention, *plain]):
         if _is_mistaken(model, convention, fits):
             return Identity(convention, distance(convention, fits), mistaken=True)
-    implied = implied_weights(Design(fits[0][0], best.convention), fits[0][1])
-    return Identity(best.convention, best.distance, mistaken=implied is not None)
+    return Identity(best.convention, best.distance, _is_reweighted(best.convention, fits))
 
 
 def distance(convention: Convention, fits: Fits, give_up: float = np.inf) -> float:
     worst = 0.0
     for problem, answer in fits:
         design = Design(problem, convention)
-        with np.errstate(all="ignore"):
-            gap = design.gap(answer, design.solution()) / float(np.linalg.norm(design.yc))
+        gap = design.gap(answer, design.solution()) / float(np.linalg.norm(design.yc))
         worst = max(worst, gap if np.isfinite(gap) else np.inf)
         if worst > give_up:
             break
@@ -88,3 +87,14 @@ def _is_mistaken(model: Model, convention: Convention, fits: Fits) -> bool:
         for mistake in MISTAKES
         if model in mistake.models
     )
+
+
+def _is_reweighted(convention: Convention, fits: Fits) -> bool:
+    """Whether the penalty is off by the same factor each time, which early stopping never is."""
+    factors = []
+    for problem, answer in fits:
+        design = Design(problem, convention)
+        due, implied = np.array([design.l1, design.l2]), implied_weights(design, answer)
+        if implied is not None and due.any():
+            factors.append(implied[due > 0] / due[due > 0])
+    return len(factors) > 1 and np.ptp(factors, axis=0).max() < abs(factors[0] - 1).max() / 100

@@ -30,18 +30,17 @@ def mark(reference: Reference, reply: Reply) -> Trial[Problem]:
         return Trial(problem, (fault,))
     objective = reference.objective(exactly(answer))
     excess = (objective - reference.least) / reference.scale
-    with np.errstate(all="ignore"):
-        if excess > TOLERANCE:
-            fault = wrong_answer(reference, answer, Kind.WRONG_ANSWER)
-            return Trial(problem, (fault,), float(min(excess, _HUGE)), answer=answer.tolist())
-        return Trial(
-            problem,
-            _prediction_faults(problem, answer, reply),
-            float(excess),
-            _digits(reference, answer),
-            answer.tolist(),
-            _near_zeros(reference, answer),
-        )
+    if excess > TOLERANCE:
+        fault = wrong_answer(reference, answer, Kind.WRONG_ANSWER)
+        return Trial(problem, (fault,), float(min(excess, _HUGE)), answer=answer.tolist())
+    return Trial(
+        problem,
+        _prediction_faults(problem, answer, reply),
+        float(excess),
+        _digits(reference, answer),
+        answer.tolist(),
+        _near_zeros(reference, answer),
+    )
 
 
 def answer_in(reply: Reply, problem: Problem) -> Array:
@@ -116,7 +115,7 @@ def _prediction_faults(problem: Problem, answer: Array, reply: Reply) -> tuple[F
 
 def _digits(reference: Reference, answer: Array) -> float | None:
     """Of the coefficients, each weighed by its column's spread; None if they are not one answer."""
-    spread = np.linalg.norm(reference.design.Xc, axis=0)
+    spread = reference.design.spreads
     size = np.linalg.norm(reference.floats[:-1] * spread)
     if not reference.unique or not size:
         return None

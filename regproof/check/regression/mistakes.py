@@ -2,10 +2,13 @@
 
 import math
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from regproof.check.arrays import Array
 from regproof.check.regression.convention import Columns
@@ -27,39 +30,51 @@ class Mistake:
     text: str
     models: tuple[Model, ...]
     imitate: Imitation
+    # Too many mistakes end in all zeros for that to be evidence, unless it is what one does.
+    gives_zeros: bool = False
+    # It may sit in a branch that plain inputs never take.
+    conditional: bool = False
 
     def gives(self, design: Design, answer: Array, right: Array) -> bool:
-        # Too many mistakes end in all zeros for that to be evidence of one.
-        if not answer[:-1].any():
+        """Whether it accounts for this wrong answer."""
+        if not answer[:-1].any() and not self.gives_zeros:
             return False
-        with np.errstate(all="ignore"):
-            try:
-                near = _LIKENESS * design.gap(answer, right)
-                return any(design.gap(answer, wrong) < near for wrong in self.imitate(design))
-            except (np.linalg.LinAlgError, ArithmeticError):
-                return False
+        near = _LIKENESS * design.gap(answer, right)
+        return any(gap < near for gap in self._gaps(design, answer))
+
+    def allows(self, design: Design, answer: Array) -> bool:
+        """Whether code with this mistake could have given this answer, be it right or wrong."""
+        gaps = [] if self.conditional else list(self._gaps(design, answer))
+        near = _LIKENESS * (np.linalg.norm(design.yc) + design.gap(answer, 0 * answer))
+        return not gaps or any(gap < near or not math.isfinite(gap) for gap in gaps)
+
+    def _gaps(self, design: Design, answer: Array) -> Iterator[float]:
+        with suppress(np.linalg.LinAlgError, ArithmeticError):
+            yield from (design.gap(answer, wrong) for wrong in self.imitate(design))
 
 
 MISTAKES: list[Mistake] = []
 
 
-def _mistake(text: str, models: tuple[Model, ...] = tuple(Model)) -> Callable[[Imitation], None]:
-    return lambda imitate: MISTAKES.append(Mistake(text, models, imitate))
+def _mistake(
+    text: str, models: tuple[Model, ...] = tuple(Model), **traits: bool
+) -> Callable[[Imitation], None]:
+    return lambda imitate: MISTAKES.append(Mistake(text, models, imitate, **traits))
 
 
-def _solved(d: Design, **changes: object) -> Array:
-    return Design(replace(d.problem, **changes), d.convention).solution()  # type: ignore[arg-type]
+def _solved(d: Design, **changes: Any) -> Array:
+    return Design(replace(d.problem, **changes), d.convention).solution()
 
 
 def _weighted(d: Design, l1: float, l2: float) -> Array:
     return d.answer(minimiser(d.Z, d.t, l1, l2))
 
 
-def _on_rows(d: Design, rows: slice | Array) -> Iterator[Array]:
+def _on_rows(d: Design, rows: slice | NDArray[np.intp]) -> Iterator[Array]:
     """Both with the rows dropped outright, and with them dropped after centring."""
-    if 0 < len(d.t[rows]) < len(d.t):  # type: ignore[index]
-        yield _solved(d, X=d.problem.X[rows], y=d.problem.y[rows])  # type: ignore[index]
-        yield d.answer(minimiser(d.Z[rows], d.t[rows], d.l1, d.l2))  # type: ignore[index]
+    if 0 < len(d.t[rows]) < len(d.t):
+        yield _solved(d, X=d.problem.X[rows], y=d.problem.y[rows])
+        yield d.answer(minimiser(d.Z[rows], d.t[rows], d.l1, d.l2))
 
 
 def _on_columns(d: Design, kept: Array) -> Iterator[Array]:
@@ -88,7 +103,7 @@ def _(d: Design) -> Iterator[Array]:
     yield from (np.append(w, 0.0), np.append(w, -d.x_mean @ w))
 
 
-@_mistake("y is centred, but the columns of X are not.")
+@_mistake("y is centred, but the columns of X are not.", conditional=True)
 def _(d: Design) -> Iterator[Array]:
     X = d.problem.X
     answers = [minimiser(X, d.yc, d.l1, d.l2)]
@@ -124,7 +139,10 @@ def _(d: Design) -> Iterator[Array]:
     yield from (*_on_rows(d, slice(-1)), *_on_rows(d, slice(1, None)))
 
 
-@_mistake("Rows are taken in blocks, and those past the first or the last full block are lost.")
+@_mistake(
+    "Rows are taken in blocks, and those past the first or the last full block are lost.",
+    conditional=True,
+)
 def _(d: Design) -> Iterator[Array]:
     n = len(d.t)
     for end in sorted({end for block in _BLOCKS for end in (block, n // block * block)}):
@@ -134,7 +152,7 @@ def _(d: Design) -> Iterator[Array]:
 @_mistake("Repeated rows are dropped. Each must count as often as it occurs.")
 def _(d: Design) -> Iterator[Array]:
     for table in (d.problem.X, np.column_stack([d.problem.X, d.problem.y])):
-        yield from _on_rows(d, np.unique(table, axis=0, return_index=True)[1])  # type: ignore[arg-type]
+        yield from _on_rows(d, np.unique(table, axis=0, return_index=True)[1])
 
 
 @_mistake("Of equal columns only one is kept. The L2 term shares the weight out.", _PENALISED)
@@ -172,7 +190,7 @@ def _(d: Design) -> Iterator[Array]:
     yield _solved(d, l1_ratio=1 - d.problem.l1_ratio)
 
 
-@_mistake("l1_ratio is replaced by 0.5, as `l1_ratio or 0.5` does to 0.", _NET)
+@_mistake("l1_ratio is replaced by 0.5, as `l1_ratio or 0.5` does to 0.", _NET, conditional=True)
 def _(d: Design) -> Iterator[Array]:
     yield _solved(d, l1_ratio=0.5)
 
@@ -220,7 +238,11 @@ def _(d: Design) -> Iterator[Array]:
         yield d.answer(np.linalg.solve(d.Z.T @ d.Z + penalty, d.Z.T @ d.t))
 
 
-@_mistake("Small singular values are cut off, although they carry part of the fit.", _DENSE)
+@_mistake(
+    "Small singular values are cut off, although they carry part of the fit.",
+    _DENSE,
+    gives_zeros=True,
+)
 def _(d: Design) -> Iterator[Array]:
     U, s, Vt = np.linalg.svd(d.Z, full_matrices=False)
     terms = Vt.T * (s / (s**2 + d.l2) * (U.T @ d.t))
@@ -251,6 +273,19 @@ def _(d: Design) -> Iterator[Array]:
         yield from _descended(d, lambda z, square: soft(z / (square + d.l2), l1))  # noqa: B023
 
 
+@_mistake(
+    "All coordinates are updated at once. Each must see those before it.", _SPARSE, conditional=True
+)
+def _(d: Design) -> Iterator[Array]:
+    G, c, v = d.Z.T @ d.Z, d.Z.T @ d.t, np.zeros(d.Z.shape[1])
+    for _ in range(1000):
+        old, pull = v, c - G @ v + G.diagonal() * v
+        v = np.nan_to_num((pull - pull.clip(-d.l1, d.l1)) / (G.diagonal() + d.l2))
+        if not abs(v - old).max() > 1e-3 * abs(v).max():  # where it converges, it does no harm
+            return
+        yield d.answer(v)
+
+
 @_mistake("Columns that start below the threshold are screened out and never let in.", _SPARSE)
 def _(d: Design) -> Iterator[Array]:
     yield from _on_columns(d, (abs(d.Z.T @ d.t) > d.l1) * 1.0)
@@ -269,31 +304,20 @@ def _(d: Design) -> Iterator[Array]:
     yield d.answer(minimiser(d.Z * chosen, d.t, 0.0, d.l2))
 
 
-@_mistake("It stops too soon: coordinate descent passes this answer on its way.")
-def _(d: Design) -> Iterator[Array]:
-    return islice(_descended(d, lambda z, square: soft(z, d.l1) / (square + d.l2)), 300)
-
-
 @_mistake("Negative coefficients are set to 0, or lose their sign.")
 def _(d: Design) -> Iterator[Array]:
     v = minimiser(d.Z, d.t, d.l1, d.l2)
     yield from (d.answer(np.maximum(v, 0)), d.answer(abs(v)))
 
 
-def implied_weights(d: Design, answer: Array) -> tuple[float, float] | None:
-    """The l1 and l2 for which the answer is a minimiser, if there are more equations than that."""
-    v, model = d.reduced(answer), d.problem.model
-    with np.errstate(all="ignore"):
-        pull, active = d.Z.T @ (d.t - d.Z @ v), v != 0
-        used = np.array([model in _SPARSE, model is not Model.LASSO])
-        terms = np.column_stack([np.sign(v), v])[active] * used
-        if active.sum() <= used.sum() or not np.isfinite(pull @ pull + v @ v):
-            return None
-        norms = np.where(used, np.linalg.norm(terms, axis=0), 1.0)
-        if not norms.all() or d.gap(d.answer(v), answer) > 1e-6 * np.linalg.norm(d.t):
-            return None
-        l1, l2 = np.linalg.lstsq(terms / norms, pull[active])[0] / norms
-        size = np.linalg.norm(pull[active])
-        fits = np.linalg.norm(terms @ [l1, l2] - pull[active]) < 1e-6 * size
-    inside = (abs(pull[~active]) <= l1 + 1e-6 * size).all()
-    return (float(l1), float(l2)) if fits and inside else None
+def _early_sweeps(d: Design) -> Iterator[Array]:
+    return islice(_descended(d, lambda z, square: soft(z, d.l1) / (square + d.l2)), 1000)
+
+
+# Not among the others, because in a small dose it is no mistake.
+STOPS_TOO_SOON = Mistake(
+    "It stops too soon: coordinate descent passes this answer on its way.",
+    tuple(Model),
+    _early_sweeps,
+    conditional=True,
+)

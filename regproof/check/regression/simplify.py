@@ -86,7 +86,7 @@ def _other_units(convention: Convention, problem: Problem) -> Iterator[Problem]:
     x_unit, y_unit = _unit(problem.X), _unit(problem.y)
     for x_by, y_by in ((1 / x_unit, 1 / y_unit), (1 / x_unit, 1), (1, 1 / y_unit)):
         other = rescaled(problem, convention, x_by, y_by)
-        alpha, ratio = rounded(other.alpha), rounded(other.l1_ratio)
+        alpha, ratio = rounded(other.alpha), problem.l1_ratio
         yield replace(other, X=_tidy(other.X), y=_tidy(other.y), alpha=alpha, l1_ratio=ratio)
 
 

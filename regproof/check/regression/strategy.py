@@ -15,7 +15,10 @@ from regproof.models import Model
 # modules are loaded, and the search would differ between the command line and pytest.
 _STRENGTHS = (0.3, 0.1, 0.6, 0.03, 0.9, 0.01)
 _RATIOS = (0.75, 0.25, 0.5, 1.0, 0.0, 0.9)
-_UNITS = (0, 0, 0, 0, -4, 4, -10, 10, -20, 20, -27, 27)  # powers of two keep dependence exact
+# Of X and y, as powers of two, which keep dependence exact.
+_UNITS = [(0, 0)] * 12 + [
+    units for k in (-4, 4, -12, 12, -22, 22) for units in ((k, 0), (0, k), (k, k))
+]
 
 
 @st.composite
@@ -34,8 +37,8 @@ def problems(draw: st.DrawFn, model: Model, convention: Convention) -> Problem:
     X += draw(st.sampled_from((0, 0, 5, 20)))
     y += draw(st.sampled_from((0, 0, 10, -1000)))
     X *= 2.0 ** np.array(draw(st.lists(st.sampled_from((0, 0, 0, -2, 2)), min_size=p, max_size=p)))
-    X *= 2.0 ** draw(st.sampled_from(_UNITS))
-    y *= 2.0 ** draw(st.sampled_from(_UNITS))
+    x_power, y_power = draw(st.sampled_from(_UNITS))
+    X, y = X * 2.0**x_power, y * 2.0**y_power
     problem = Problem.of(model, X, y, 1.0, draw(st.sampled_from(_RATIOS)))
     layout = draw(st.sampled_from(("plain", "plain", "integer", "fortran")))
     integer = layout == "integer" and is_whole(X, y)
