@@ -7,6 +7,7 @@ from types import MappingProxyType, ModuleType
 from regproof.derivations import (
     calculus,
     elastic_net,
+    elastic_net_limits,
     huber,
     l1_objective,
     lasso,
@@ -40,7 +41,7 @@ _MODULES = {
     "Least squares": (ols, ols_variants),
     "Ridge": (ridge,),
     "Lasso": (soft_threshold, l1_objective, lasso),
-    "Elastic net": (elastic_net,),
+    "Elastic net": (elastic_net_limits, elastic_net),
     "Losses": (losses, huber),
     "The statistical view": (likelihood, moments),
 }

@@ -5,10 +5,10 @@ Main results: `coordinate_update`, `kkt_sufficient`, `unique`, `grouping`.
 
 from sympy import ZeroMatrix
 
-from regproof.derivations import lasso, lemmas, ridge
+from regproof.derivations import lemmas
 from regproof.derivations import soft_threshold as soft
 from regproof.derivations.l1_objective import L1Objective
-from regproof.derivations.proof.notation import Abs, And, Entry, Eq, SquaredNorm, dot, name
+from regproof.derivations.proof.notation import Abs, Entry, Eq, SquaredNorm, dot, name
 from regproof.derivations.proof.proof import Fact, Proof
 from regproof.derivations.proof.theorem import theorem
 from regproof.derivations.symbols import X, alpha, column, j, k, lam, n, norm1, p, rho, t, v, w, y
@@ -34,20 +34,6 @@ def kkt_sufficient(proof: Proof) -> tuple[Fact, Fact]:
 def kkt_necessary(proof: Proof) -> Fact:
     """Every minimiser of the elastic-net objective meets the KKT conditions."""
     return objective.kkt_necessary(proof)
-
-
-@theorem("elastic-net/limits", "The two ends of the elastic net")
-def limits(proof: Proof) -> tuple[Fact, Fact]:
-    """At $ρ = 1$ the elastic net is the lasso, and at $ρ = 0$ it is ridge with $λ = nα$."""
-    with proof.suppose(Eq(rho, 1)):
-        is_lasso = proof.have(Eq(G(w), lasso.F(w)), "the squared penalty drops out")
-    with proof.suppose(And(Eq(rho, 0), Eq(lam, n * alpha))):
-        is_ridge = (
-            proof.calc(2 * n * G(w))
-            .eq(SquaredNorm(y - X * w) + n * alpha * SquaredNorm(w), "the 1-norm drops out")
-            .eq(ridge.J(w), "$λ = nα$")
-        )
-    return is_lasso, is_ridge
 
 
 @theorem("elastic-net/unique", "The elastic net has one minimiser")

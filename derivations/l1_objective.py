@@ -52,7 +52,7 @@ def one_entry(proof: Proof) -> Fact:
 
 
 class L1Objective:
-    """‖y − Xw‖²/(2n) + l1‖w‖₁ + l2‖w‖²/2, under the conditions that keep l1 and l2 from being < 0."""
+    """‖y − Xw‖²/(2n) + l1‖w‖₁ + l2‖w‖²/2, under conditions that make l1, l2 ≥ 0."""
 
     def __init__(self, letter: str, l1: Expr, l2: Expr, conditions: tuple[Basic, ...]) -> None:
         self.l1, self.l2, self.conditions = l1, l2, conditions

@@ -81,7 +81,7 @@ def _most_probable(
 
 @theorem("ridge/map", "A Gaussian prior gives ridge")
 def ridge_map(proof: Proof) -> Fact:
-    """Under Gaussian noise and a Gaussian prior, the most probable $w$ is ridge's, at $λ = σ²/τ²$."""
+    """Under Gaussian noise and a Gaussian prior, the most probable $w$ is ridge's."""
     proof.given(sigma > 0, tau > 0, Eq(lam, sigma**2 / tau**2))
     exponent = define("q({0})", -ridge.J(w) / (2 * sigma**2), w)
     return _most_probable(proof, known.gaussian_prior, known.gaussian_exponent, ridge.J, exponent)

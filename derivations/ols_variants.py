@@ -26,7 +26,7 @@ from regproof.derivations.proof.notation import (
 from regproof.derivations.proof.proof import Fact, Proof
 from regproof.derivations.proof.theorem import theorem
 from regproof.derivations.quadratic import minimisers_solve
-from regproof.derivations.symbols import X, h, i, minimiser_of, n, v, w, y
+from regproof.derivations.symbols import X, h, i, minimiser_of, n, t, v, w, y
 
 b, c, m, eta = symbols("b c m η")
 x, u, W = MatrixSymbol("x", n, 1), MatrixSymbol("u", n, 1), MatrixSymbol("W", n, n)
@@ -125,7 +125,7 @@ def simple_regression(proof: Proof) -> Fact:
             .eq(
                 lowest + Sxx * (m - line_slope) ** 2 + n * miss**2,
                 "complete the square",
-                lemmas.completed_square.at({lemmas.a: Sxx, lemmas.b: Sxy, lemmas.t: m}),
+                lemmas.completed_square.at({lemmas.a: Sxx, lemmas.b: Sxy, t: m}),
             )
         )
     bottom = proof.have(

@@ -1,4 +1,4 @@
-"""The argument, shared by plain and weighted least squares, that minimisers solve a linear system."""
+"""Why the minimisers of plain and of weighted least squares solve a linear system."""
 
 from sympy import Basic, MatrixExpr
 

@@ -40,7 +40,7 @@ in_subdifferential = define(
     w,
 )
 
-# SymPy solves 0 = w − z + λs for w, with the subgradient s of each sign, and finds where w leaves 0.
+# SymPy solves 0 = w − z + λs for w, at the subgradients s = ±1, and finds where w leaves 0.
 _condition = w - z + lam * s
 above, below = (root_of(_condition.subs(s, sign), w) for sign in (1, -1))
 upper, lower = root_of(above, z), root_of(below, z)

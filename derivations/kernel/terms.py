@@ -9,6 +9,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, cached_property
+from itertools import product
 from math import prod
 from types import MappingProxyType
 from typing import NamedTuple
@@ -40,17 +41,12 @@ Word = tuple[Letter, ...]
 Monomial = tuple[frozenset[tuple[Letter, int]], Word]
 
 
-@dataclass(frozen=True, init=False)
+@dataclass(frozen=True, init=False, eq=False)
 class Term:
+    """There is one object for each normal form, so equal terms are identical."""
+
     shape: Shape
     monomials: Mapping[Monomial, int | Fraction]
-
-    def __hash__(self) -> int:
-        return self._hash
-
-    @cached_property
-    def _hash(self) -> int:
-        return hash((self.shape, frozenset(self.monomials.items())))
 
     @cached_property
     def free(self) -> frozenset[Letter]:
@@ -67,13 +63,7 @@ class Term:
         return self + -other
 
     def __mul__(self, other: "Term") -> "Term":
-        if SCALAR in (self.shape, other.shape):
-            shape = other.shape if self.shape == SCALAR else self.shape
-        else:
-            need(self.shape[1] == other.shape[0], f"multiply: {self.shape} by {other.shape}")
-            shape = (self.shape[0], other.shape[1])
-        pairs = ((a, b) for a in self.monomials.items() for b in other.monomials.items())
-        return _term(shape, [(_join(m, k), c * d) for (m, c), (k, d) in pairs])
+        return _times(self, other)
 
     @cached_property
     def T(self) -> "Term":
@@ -85,16 +75,32 @@ def _term(shape: Shape, parts: Iterable[tuple[Monomial, int | Fraction]]) -> Ter
     sums: dict[Monomial, int | Fraction] = {}
     for monomial, coefficient in parts:
         sums[monomial] = sums.get(monomial, 0) + coefficient
+    return _interned(shape, frozenset(item for item in sums.items() if item[1]))
+
+
+@cache
+def _interned(shape: Shape, monomials: frozenset[tuple[Monomial, int | Fraction]]) -> Term:
     term = object.__new__(Term)
-    vars(term).update(shape=shape, monomials=MappingProxyType({m: c for m, c in sums.items() if c}))
+    vars(term).update(shape=shape, monomials=MappingProxyType(dict(monomials)))
     return term
+
+
+@cache
+def _times(a: Term, b: Term) -> Term:
+    if SCALAR in (a.shape, b.shape):
+        shape = b.shape if a.shape == SCALAR else a.shape
+    else:
+        need(a.shape[1] == b.shape[0], f"multiply: {a.shape} by {b.shape}")
+        shape = (a.shape[0], b.shape[1])
+    pairs = product(a.monomials.items(), b.monomials.items())
+    return _term(shape, [(_join(m, k), c * d) for (m, c), (k, d) in pairs])
 
 
 @cache
 def _join(left: Monomial, right: Monomial) -> Monomial:
     """Multiply, then move each stretch that runs from size 1 to size 1 into the bag."""
-    bag = Counter(dict(left[0])) + Counter(dict(right[0]))
-    word: list[Letter] = []
+    bag, word = Counter(dict(left[0])), list[Letter]()
+    bag.update(dict(right[0]))
     start = None
     for letter in left[1] + right[1]:
         if letter.shape[0] == ONE:
@@ -126,6 +132,7 @@ def _flip(word: Word) -> Word:
     )
 
 
+@cache
 def _product(*word: Letter) -> Term:
     shape = (word[0].shape[0], word[-1].shape[1]) if word else SCALAR
     return _term(shape, [(_join((frozenset(), ()), (frozenset(), word)), 1)])
@@ -192,6 +199,7 @@ def function(name: str, argument: Term) -> Term:
     return _product(Letter("function", name, arguments=(argument,)))
 
 
+@cache
 def trace(matrix: Term) -> Term:
     need(matrix.shape[0] == matrix.shape[1], f"trace: {matrix.shape} is not square")
     result = zero(SCALAR)
@@ -205,6 +213,7 @@ def trace(matrix: Term) -> Term:
     return result
 
 
+@cache
 def unknown(term: Term) -> Letter:
     """The letter of a term that is a bare variable or index."""
     need([_product(x) for x in term.free] == [term], "unknown: not a bare variable or index")
@@ -261,15 +270,17 @@ def check_substitution(old: Term, new: Term) -> None:
     need(unknown(old).kind != "index" or unknown(new).kind == "index", "substitute: not an index")
 
 
+@cache
 def substitute(term: Term, old: Term, new: Term) -> Term:
     check_substitution(old, new)
     if not old.free & term.free:
         return term
-    result = zero(term.shape)
+    parts = []
     for (bag, word), coefficient in term.monomials.items():
-        images = [_image(x, old, new) for x in (*Counter(dict(bag)).elements(), *word)]
-        result += prod(images, start=number(coefficient) * identity(term.shape[0]))
-    return result
+        images = [_image(x, old, new) for x, power in bag for _ in range(power)]
+        image = prod([*images, *(_image(x, old, new) for x in word)], start=number(1))
+        parts += [(m, coefficient * c) for m, c in image.monomials.items()]
+    return _term(term.shape, parts)
 
 
 @cache

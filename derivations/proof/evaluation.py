@@ -6,7 +6,7 @@ from functools import reduce
 from typing import Any
 
 import sympy
-from flint import fmpq, fmpq_mat
+from flint import fmpq, fmpq_mat, fmpz
 from sympy import Basic, MatrixSymbol
 
 from regproof.derivations.proof import notation as nodes
@@ -119,10 +119,9 @@ class Point:
                 return self._filled(node, operator.eq)
             case sympy.ZeroMatrix() | nodes.Ones():
                 return self._filled(node, lambda *_: isinstance(node, nodes.Ones))
-            case sympy.MatAdd():
-                return reduce(operator.add, (self[part] for part in parts))
-            case sympy.MatMul():  # from the right, where the vectors are
-                return reduce(lambda right, left: left * right, (self[x] for x in reversed(parts)))
+            case sympy.MatAdd() | sympy.MatMul():
+                numerators, denominator = self._unreduced(node)
+                return fmpq_mat(numerators) / denominator
             case sympy.MatPow():
                 return reduce(operator.mul, [self[parts[0]]] * int(parts[1]))
             case sympy.Transpose():
@@ -138,6 +137,19 @@ class Point:
                 mean = _average(outcomes)
                 return _average([(x - mean) * (x - mean).transpose() for x in outcomes])
         raise TypeError(f"{node} has no exact value")
+
+    def _unreduced(self, node: Basic) -> tuple[Value, fmpz]:
+        """Over one denominator. Lowest terms at each stage would cost more than the arithmetic."""
+        if isinstance(node, sympy.Transpose):
+            numerators, denominator = self._unreduced(node.arg)
+            return numerators.transpose(), denominator
+        if not isinstance(node, sympy.MatAdd | sympy.MatMul):
+            value = self[node]
+            return value.numer_denom() if isinstance(value, fmpq_mat) else (value.p, value.q)
+        (b, e), *others = map(self._unreduced, reversed(node.args))  # vectors are on the right
+        for a, d in others:
+            b, e = a * e + b * d if node.is_MatAdd else a * b, d * e
+        return b, e
 
     def _truth(self, node: Basic) -> bool:
         parts = node.args

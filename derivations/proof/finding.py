@@ -1,5 +1,7 @@
 """SymPy finds each result. Nothing here is trusted: the kernel checks what comes out."""
 
+from functools import cache
+
 import sympy
 from sympy import Basic, Expr, MatrixExpr, MatrixSymbol, Symbol
 
@@ -22,7 +24,14 @@ def multiplied_out(f: Expr) -> Expr:
 
 def gradient_of(f: Expr, w: MatrixSymbol) -> MatrixExpr:
     """By SymPy's `diff`, on the 1×1 form: through a trace or an entry it wrongly gives 0."""
-    return _one_by_one(f).expand().diff(w).doit().expand()
+    terms = (term.as_coeff_mmul() for term in sympy.Add.make_args(_one_by_one(f).expand()))
+    slopes = (factor * _derivative(product, w) for factor, product in terms if product.has(w))
+    return sympy.MatAdd(*slopes).doit().expand()
+
+
+@cache
+def _derivative(product: MatrixExpr, w: MatrixSymbol) -> MatrixExpr:
+    return product.diff(w)
 
 
 def linear_system(gradient: MatrixExpr, w: MatrixSymbol) -> tuple[MatrixExpr, MatrixExpr]:

@@ -1,6 +1,6 @@
 """Show that a term is zero, by writing it as a sum of multiples of known equations."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from functools import cache, reduce
 from typing import NamedTuple, TypeVar
@@ -36,7 +36,7 @@ class Context(NamedTuple):
     closed: bool = False
     flipped: bool = False
 
-    def __call__(self, d: Term) -> Term:
+    def fill(self, d: Term) -> Term:
         inner = word_term(self.left) * (d.T if self.flipped else d) * word_term(self.right)
         return self.scale * (terms.trace(inner) if self.closed else inner)
 
@@ -101,10 +101,8 @@ class Span:
         parts = []
         for multiple, factor in used.items():
             fact, context = self._multiples[multiple]
-            scaled: Callable[[Term], Term] = context._replace(
-                scale=context.scale * terms.number(factor)
-            )
-            parts.append(in_context(fact, scaled))
+            scaled = context._replace(scale=context.scale * terms.number(factor))
+            parts.append(in_context(fact, scaled.fill))
         return reduce(rules.add, parts, rules.evident(terms.zero(self.shape)))
 
     def _add(self, multiple: Term, fact: Theorem, context: Context) -> None:
@@ -140,7 +138,7 @@ def _multiples(
     term: Term, triggers: tuple[Monomial, ...], target: Monomial, shape: terms.Shape
 ) -> list[tuple[Term, Context]]:
     contexts = (c for trigger in triggers for c in _contexts(term.shape, trigger, target, shape))
-    return [(context(term), context) for context in contexts]
+    return [(context.fill(term), context) for context in contexts]
 
 
 def _contexts(

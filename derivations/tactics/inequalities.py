@@ -19,15 +19,18 @@ _ONE = rules.evident(terms.number(1))
 
 
 class Effort(IntEnum):
-    SUMS = 0
-    SCALED = 1  # also multiply by letters of known sign
-    PRODUCTS = 2  # also multiply two inequalities
+    SUMS = 0  # only add what is known
+    MULTIPLES = 1  # also multiply equations
+    SCALED = 2  # also multiply inequalities by letters of known sign
+    PRODUCTS = 3  # also multiply two inequalities
 
 
 def contradiction(
     bounds: Sequence[Theorem], equations: Sequence[Equation], effort: Effort
 ) -> Theorem | None:
     bounds = _distinct([_ONE, *bounds])
+    if effort == Effort.SUMS:
+        return _cancel(bounds, Span(equations), rounds=0)
     # Multiples of the equations are what costs time, so first try without.
     cheap = _attempt(bounds, equations, Effort.SCALED, rounds=0) if equations else None
     return cheap or _attempt(bounds, equations, effort, ROUNDS)
@@ -37,7 +40,7 @@ def _attempt(
     bounds: list[Theorem], equations: Sequence[Equation], effort: Effort, rounds: int
 ) -> Theorem | None:
     span = Span(equations)
-    if (absurd := _cancel(bounds, span, rounds)) or effort == Effort.SUMS:
+    if (absurd := _cancel(bounds, span, rounds)) or effort == Effort.MULTIPLES:
         return absurd
     for fact, _ in equations:
         if relation(fact).term.shape == terms.SCALAR:

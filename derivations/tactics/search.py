@@ -1,4 +1,4 @@
-"""Derive a goal from facts: take the goal apart, then split into cases until algebra closes each."""
+"""Derive a goal from facts: take it apart, then split into cases until algebra closes each."""
 
 from collections.abc import Callable, Iterable
 from itertools import combinations
@@ -70,7 +70,7 @@ def _derive(goal: Formula, known: Known, quick: bool) -> Theorem:
 
 def _settle(goal: Relation, known: Known, quick: bool) -> Theorem | None:
     """The goal is an equation, or FALSE."""
-    if found := _close(goal, known, Effort.SCALED if quick else Effort.SUMS):
+    if found := _close(goal, known, Effort.SCALED if quick else Effort.MULTIPLES):
         return found
     if quick:
         return None
@@ -135,7 +135,7 @@ def _close(goal: Relation, known: Known, effort: Effort) -> Theorem | None:
     if goal == FALSE:
         return contradiction(known.bounds, known.equations, effort)
     d = goal.term
-    if found := vanishes(d, known.equations, ROUNDS):
+    if found := vanishes(d, known.equations, 2 if effort == Effort.SUMS else ROUNDS):
         return found
 
     def at_most_zero(t: Term) -> Theorem | None:
@@ -146,7 +146,8 @@ def _close(goal: Relation, known: Known, effort: Effort) -> Theorem | None:
 
     if d.shape == terms.SCALAR and (below := at_most_zero(d)) and (above := at_most_zero(-d)):
         return apply(rules.definite(d), rules.multiply(below, above))
-    if len(d.monomials) <= LARGEST_SQUARED and (small := at_most_zero(terms.trace(d.T * d))):
+    worth_squaring = effort > Effort.SUMS and len(d.monomials) <= LARGEST_SQUARED
+    if worth_squaring and (small := at_most_zero(terms.trace(d.T * d))):
         return apply(rules.definite(d), small)
     return None
 

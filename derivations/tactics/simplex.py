@@ -1,13 +1,12 @@
 """Exact linear programming, as far as is needed to add inequalities up to 0 > 0."""
 
-from collections.abc import Hashable, Mapping, Sequence
-from fractions import Fraction
+from collections.abc import Sequence
 
-from regproof.derivations.tactics.equations import Sparse, divided, subtract
+from regproof.derivations.tactics.equations import Key, Sparse, divided, subtract
 
 
 def cancelling_weights(
-    columns: Sequence[Mapping[Hashable, int | Fraction]], strict: Sequence[bool]
+    columns: Sequence[Sparse[Key]], strict: Sequence[bool]
 ) -> Sparse[int] | None:
     """Weights ≥ 0 that add the columns up to zero, with some weight on a strict column."""
     rows = _useful_rows(columns)
@@ -40,9 +39,9 @@ def _pivot(row: Sparse[int], column: int, others: list[Sparse[int]]) -> Sparse[i
     return row
 
 
-def _useful_rows(columns: Sequence[Mapping[Hashable, int | Fraction]]) -> list[Sparse[int]]:
+def _useful_rows(columns: Sequence[Sparse[Key]]) -> list[Sparse[int]]:
     """A row whose entries share a sign cannot cancel, so its columns are left out."""
-    by_key: dict[Hashable, Sparse[int]] = {}
+    by_key: dict[Key, Sparse[int]] = {}
     for k, column in enumerate(columns):
         for key, value in column.items():
             by_key.setdefault(key, {})[k] = value

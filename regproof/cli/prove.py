@@ -1,5 +1,6 @@
 """`regproof prove`."""
 
+import gc
 import json
 from typing import Annotated
 
@@ -16,12 +17,15 @@ def prove(
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
 ) -> None:
     """Check the theorems and refute the myths, now, and list them."""
+    gc.disable()  # Nothing made here is garbage, and looking for some takes a tenth of the time.
     from regproof.derivations import catalogue
     from regproof.render import claims
 
     named = [claim for name in ids or () for claim in catalogue.select(name)]
     chosen = dict.fromkeys(named or (*catalogue.THEOREMS, *catalogue.MYTHS))
     outcomes = [catalogue.check(claim) for claim in chosen]
+    gc.freeze()
+    gc.enable()
     if as_json:
         typer.echo(json.dumps(claims.as_json(outcomes), indent=2))
     else:

@@ -2,11 +2,18 @@
 
 from flint import fmpq, fmpq_mat
 
+from regproof.derivations import elastic_net, symbols
+from regproof.derivations.proof.evaluation import Point
+
 
 def is_minimiser(X: fmpq_mat, y: fmpq_mat, w: fmpq_mat, l1: fmpq, l2: fmpq) -> bool:
-    """Whether w meets the KKT conditions of ½‖y − Xw‖² + l1‖w‖₁ + l2‖w‖²/2."""
-    pull = X.transpose() * (y - X * w) - w * l2
-    return all(
-        abs(pull_j) <= l1 if w_j == 0 else pull_j == (l1 if w_j > 0 else -l1)
-        for pull_j, w_j in zip(pull.entries(), w.entries(), strict=True)
+    """Whether w minimises ½‖y − Xw‖² + l1‖w‖₁ + l2‖w‖²/2.
+
+    That is n times an elastic-net objective, so it is enough that the hypotheses of the theorem
+    `elastic-net/kkt-sufficient` hold. They are evaluated as the theorem states them.
+    """
+    alpha, rho = (l1 + l2) / X.nrows(), l1 / (l1 + l2) if l1 else fmpq(0)
+    point = Point(
+        {symbols.X: X, symbols.y: y, symbols.w: w, symbols.alpha: alpha, symbols.rho: rho}
     )
+    return all(map(point.holds, elastic_net.kkt_sufficient.hypotheses))
