@@ -9,7 +9,6 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
-from scipy.linalg import cho_solve
 from scipy.optimize import linprog
 
 from regproof.impl import _rank
@@ -64,8 +63,9 @@ def _by_linear_programming(Q: Array, y: Array, weights: Array) -> tuple[Array, i
     HiGHS, so the programme is solved again at the scale of the rows that still break this rule.
     """
     v, d = np.zeros(Q.shape[1]), np.zeros(len(y))
+    least = np.abs(y[y != 0]).min(initial=np.inf)  # a scale for the case that the answer is v = 0
     for step in range(MAX_PROGRAMMES):
-        r, rounding = y - Q @ v, ROUNDING * (np.abs(y) + np.abs(Q) @ np.abs(v))
+        r, rounding = y - Q @ v, ROUNDING * max(np.abs(Q @ v).max(), least)
         unsettled = (np.abs(r) > rounding) & (d * np.sign(r) < weights * (1 - ROUNDING))
         if not unsettled.any():
             return v, step, True
@@ -96,14 +96,15 @@ def _by_newton(
     # r is updated, never recomputed, so that it resolves a δ far below the rounding of y.
     v, r = np.zeros(Q.shape[1]), y
     for step in range(max_iter):
-        pull = weights * np.clip(r / delta, -1, 1)
-        descent = pull @ Q
-        stationary = np.abs(descent).max() <= ROUNDING * (np.abs(pull) @ np.abs(Q)).max()
-        if stationary or np.abs(r).max() <= EPS * np.abs(Q @ v).max():
-            return v, step + 1, True
-        size = np.maximum(np.abs(r) / delta, 1)
+        pull, size = weights * np.clip(r / delta, -1, 1), np.maximum(np.abs(r) / delta, 1)
         curvature = np.where(size > 1, max(0.1**step, LEAST_LENT_CURVATURE) / size, 1)
-        direction = cho_solve((weighted_triangle(Q, weights * curvature), False), descent)
+        _, roots, axes = np.linalg.svd(weighted_triangle(Q, weights * curvature))
+        descent = axes @ (pull @ Q)
+        # Along a flat axis, mere noise would become a long step.
+        descent[np.abs(descent) <= ROUNDING * np.linalg.norm(pull)] = 0
+        if not descent.any() or np.abs(r).max() <= EPS * np.abs(Q @ v).max():
+            return v, step + 1, True
+        direction = descent / np.maximum(roots, EPS * roots[0]) ** 2 @ axes
         move = delta * direction * _best_step(r / delta, Q @ direction, weights)
         v, r = v + move, r - Q @ move
     return v, max_iter, False
