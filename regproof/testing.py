@@ -11,6 +11,7 @@ from regproof.check.expected import read_expected
 from regproof.check.models import checkable
 from regproof.check.report import Outcome, Report
 from regproof.check.run import Options, check
+from regproof.check.subject.session import Session
 from regproof.check.subject.target import Target, program, python_name, python_object
 from regproof.errors import InputError, suggestion
 from regproof.render.check.reproduce import python_line
@@ -100,7 +101,8 @@ def _checked(subject: object, model: str, keywords: _Keywords) -> tuple[Report, 
     again = {k: v for k, v in keywords.items() if k not in ("cases", "input", "expected_failures")}
     name = repr(subject) if isinstance(subject, (str, list, tuple)) else target.name
     reproduce = partial(python_line, subject=name, keywords={"model": model, **again})
-    return check(target, checkable(model), options), reproduce
+    with Session(target, checkable(model), keywords.get("timeout", 10)) as session:
+        return check(session, options), reproduce
 
 
 def _target(subject: object, keywords: _Keywords) -> Target:

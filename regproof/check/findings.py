@@ -37,8 +37,9 @@ class Failure(Generic[Given]):
 @dataclass
 class _Group(Generic[Given]):
     failures: list[Failure[Given]]  # the first stands for them all
-    cause: Explanation[Given] | None
-    clue: Explanation[Given] | None
+    cause: Explanation[Given] | None = None
+    clue: Explanation[Given] | None = None
+    is_closed: bool = False  # its trigger is known, so what lacks that does not belong
 
     @property
     def kind(self) -> Kind:
@@ -55,18 +56,16 @@ def findings(
     """`pervasive` says that even the plainest input fails, so that all else follows from it."""
     groups: list[_Group[Given]] = []
     for kind in _ORDER:
-        remaining = sorted(
-            (f for f in failures if f.kind is kind), key=lambda f: f.trial.input.hard
-        )
-        while remaining:
-            progress(f"Looking for the cause of {remaining[0].case}")
-            related = [group for group in groups if {kind, group.kind} <= set(_SYMPTOMS)]
-            if related and pervasive:
-                related[0].failures += remaining
-                break
-            group = _next_group(examiner, remaining)
-            remaining = [failure for failure in remaining if failure not in group.failures]
-            if host := next((earlier for earlier in related if _covers(earlier, group)), None):
+        alike = sorted((f for f in failures if f.kind is kind), key=lambda f: f.trial.input.hard)
+        related = (group for group in groups if {kind, group.kind} <= set(_SYMPTOMS))
+        if pervasive and (first := next(related, None)):
+            first.failures += alike
+            continue
+        while alike:
+            progress(f"Looking for the cause of {alike[0].case}")
+            group = _next_group(examiner, alike, pervasive)
+            alike = [failure for failure in alike if failure not in group.failures]
+            if host := next((earlier for earlier in groups if _covers(earlier, group)), None):
                 host.failures += group.failures
             else:
                 groups.append(group)
@@ -77,27 +76,36 @@ def findings(
     return found
 
 
-def _next_group(examiner: Examiner[Given], failures: list[Failure[Given]]) -> _Group[Given]:
-    """The failures that the best-supported known mistake explains; failing that, all of them."""
+def _next_group(
+    examiner: Examiner[Given], failures: list[Failure[Given]], pervasive: bool
+) -> _Group[Given]:
+    """The failures that the best-supported explanation fits; failing that, all of them."""
+    kind = failures[0].kind
+    if kind not in _SYMPTOMS or kind is Kind.WRONG_REFIT:
+        return _Group(failures)
+    for trigger in () if pervasive else examiner.triggers:
+        if members := [failure for failure in failures if trigger(failure.trial)]:
+            return _Group(members, clue=trigger, is_closed=True)
 
     @cache
     def explains(cause: Explanation[Given], failure: Failure[Given]) -> bool:
         return cause(failure.trial) is not None
 
-    kind, cause = failures[0].kind, None
-    if kind in _HAVE_CAUSES:
-        support = {c: sum(explains(c, f) for f in failures[:_WITNESSES]) for c in examiner.causes}
-        cause = max((c for c in support if support[c]), key=support.__getitem__, default=None)
+    causes = examiner.causes if kind in _HAVE_CAUSES else ()
+    support = {c: sum(explains(c, f) for f in failures[:_WITNESSES]) for c in causes}
+    cause = max((c for c in support if support[c]), key=support.__getitem__, default=None)
     members = [failure for failure in failures if cause is None or explains(cause, failure)]
-    clues = examiner.clues if kind in _SYMPTOMS and kind is not Kind.WRONG_REFIT else ()
-    return _Group(members, cause, next((c for c in clues if c(members[0].trial)), None))
+    clue = next((clue for clue in examiner.clues if clue(members[0].trial)), None)
+    if pervasive:
+        members += [failure for failure in failures if failure not in members]
+    return _Group(members, cause, clue)
 
 
 def _covers(earlier: _Group[Given], later: _Group[Given]) -> bool:
     """Whether nothing shows that the later failures have a cause of their own."""
     if later.clue and later.clue == earlier.clue:
         return True
-    return later.kind is earlier.kind and not later.cause and not later.clue
+    return later.kind is earlier.kind and not (later.cause or later.is_closed or earlier.is_closed)
 
 
 def _finding(examiner: Examiner[Given], session: Session, group: _Group[Given]) -> Finding:
@@ -113,7 +121,9 @@ def _finding(examiner: Examiner[Given], session: Session, group: _Group[Given]) 
         )
 
     stateful = (
-        kind is Kind.WRONG_ANSWER and not group.cause and _passes_afresh(examiner, session, lead)
+        kind is Kind.WRONG_ANSWER
+        and not (group.cause or group.is_closed)
+        and _passes_afresh(examiner, session, lead)
     )
     trial = lead.trial if stateful or kind in FATAL else shrink(examiner, lead.trial, alike)
     fault = trial.fault(kind)

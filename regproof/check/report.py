@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
 
-from regproof.check.trial import Fault, Kind
+from regproof.check.trial import Fault, Kind, Objective
 
 
 class Outcome(StrEnum):
@@ -41,18 +41,6 @@ class Finding:
     @property
     def kind(self) -> Kind:
         return self.fault.kind
-
-
-@dataclass(frozen=True)
-class Objective:
-    """The objective that the subject was judged against, and how that was chosen."""
-
-    formula: str
-    convention: Mapping[str, str]
-    pin: str  # the convention as --convention takes it
-    pinned: bool
-    fits: bool  # whether the probe fits bear it out
-    conversions: Mapping[str, str]  # by library
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from tempfile import TemporaryDirectory
 
 import hypothesis
@@ -20,8 +20,8 @@ class _Found(BaseException):
 
 def search(
     examiner: Examiner[Given], fails: Callable[[Trial[Given]], bool], examples: int, seed: int
-) -> list[Trial[Given]]:
-    """The trials made. It stops at the first that fails."""
+) -> tuple[Trial[Given], int]:
+    """The worst trial, and how many were judged. It stops at the first that fails."""
     trials: list[Trial[Given]] = []
 
     @hypothesis.seed(seed)
@@ -40,15 +40,18 @@ def search(
         trials.append(trial)
         if fails(trial):
             raise _Found
-        excess = trial.excess if trial.passed else 0.0  # what it declines is not worth climbing
-        hypothesis.target(round(math.log10(max(excess, _NOISE)), 1))
+        hypothesis.target(_height(trial))
 
-    with _no_litter():
-        try:
-            attempt()
-        except _Found:
-            return trials
-    return trials
+    with _no_litter(), suppress(_Found):
+        attempt()
+    judged = [trial for trial in trials if not trial.unjudged]
+    worst = max(judged or trials, key=lambda t: (fails(t), bool(t.faults), _height(t)))
+    return worst, len(judged)
+
+
+def _height(trial: Trial[Given]) -> float:
+    excess = trial.excess if trial.passed else 0.0  # what it declines is not worth climbing
+    return round(math.log10(max(excess, _NOISE)), 1)
 
 
 @contextmanager

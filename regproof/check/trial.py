@@ -86,7 +86,21 @@ Explanation = Callable[[Trial[Given]], str | None]
 Simplification = Callable[[Given], Iterable[Given]]
 
 
+@dataclass(frozen=True)
+class Objective:
+    """The objective that the subject is judged against, and how that was chosen."""
+
+    formula: str
+    convention: Mapping[str, str] = field(default_factory=dict)
+    pin: str = ""  # the convention as --convention takes it
+    pinned: bool = False
+    fits: bool = True  # whether the probe fits bear it out
+    conversions: Mapping[str, str] = field(default_factory=dict)  # by library
+
+
 class Examiner(Protocol[Given]):
+    objective: Objective
+
     def cases(self) -> list[Case[Given]]: ...
 
     def inputs(self) -> "SearchStrategy[Given]": ...
@@ -100,9 +114,13 @@ class Examiner(Protocol[Given]):
         """Each offers strictly simpler inputs, the boldest first."""
 
     @property
+    def triggers(self) -> Sequence[Explanation[Given]]:
+        """Each changes only how the numbers are stored, and says if that cured the failure."""
+
+    @property
     def causes(self) -> Sequence[Explanation[Given]]:
         """Each names a known mistake if it gives the same wrong answer. The likeliest is first."""
 
     @property
     def clues(self) -> Sequence[Explanation[Given]]:
-        """Each changes the input in a way that should not matter, and says if that helped."""
+        """Each makes the problem easier in one way, and says if that helped."""

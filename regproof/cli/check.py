@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 from typer import Argument, Option
 
-from regproof.check.models import CHECKABLE, Function, checkable
+from regproof.check.models import CHECKABLE, checkable
 from regproof.cli.solve import _progress as progress_line
 from regproof.cli.status import Status
 from regproof.errors import InputError
@@ -73,12 +73,7 @@ def check(
     shrinks each failure. Checking code runs it, with your rights: check only what you trust.
     """
     from regproof.check.expected import read_expected
-    from regproof.check.regression.data import read_data
-    from regproof.check.run import Options
-    from regproof.check.run import check as run
-    from regproof.render.check.data import report_json
-    from regproof.render.check.reproduce import shell_line
-    from regproof.render.check.text import as_text
+    from regproof.check.subject.session import Session
 
     chosen = checkable(model)
     naming = {"--alpha-name": alpha_name, "--l1-ratio-name": l1_ratio_name, "--python": python}
@@ -88,28 +83,24 @@ def check(
         _refuse(naming, "is for Python code, not for a program after --")
     if not data:
         _refuse(reading, "goes with --data. For the fixed cases the check sets the parameters")
-    if isinstance(chosen, Function):
-        _refuse({"--data": data}, f"is for the linear models, not for {chosen}")
-        tables = []
-    else:
-        tables = [read_data(f, chosen, target, ignore or (), alpha, l1_ratio) for f in data or ()]
     names = {"alpha": alpha_name, "l1_ratio": l1_ratio_name}
     subject = _subject(words, is_program, dict(map(_parameter, param or ())), names, python)
-    options = Options(
-        convention=convention,
-        strict=strict,
-        only=case or (),
-        input=None if input is None else _fields(input),
-        data=tables,
-        expected=read_expected(expected_failures) if expected_failures else {},
-        examples=examples,
-        seed=seed,
-        timeout=timeout,
-    )
-    for note in (note for table in tables for note in table.notes):
+    given = None if input is None else _fields(input)
+    expected = read_expected(expected_failures) if expected_failures else {}
+
+    with _tidy_on_signal(), Session(subject, chosen, timeout) as session, progress_line() as line:
+        line("Loading")  # these take a second, which the subject spends on its own imports
+        from regproof.check import run
+        from regproof.check.regression.data import read_data
+        from regproof.render.check.data import report_json
+        from regproof.render.check.reproduce import shell_line
+        from regproof.render.check.text import as_text
+
+        own = [read_data(f, chosen, target, ignore or (), alpha, l1_ratio) for f in data or ()]
+        options = run.Options(convention, strict, case or (), given, own, expected, examples, seed)
+        report = run.check(session, options, line)
+    for note in (note for table in own for note in table.notes):
         typer.echo(f"note: {for_terminal(note)}", err=True)
-    with _tidy_on_signal(), progress_line() as progress:
-        report = run(subject, chosen, options, progress)
 
     always = {"--model": chosen, "--param": param, "--convention": convention, "--strict": strict}
     always |= naming | {"--timeout": timeout != 10 and f"{timeout:g}"}

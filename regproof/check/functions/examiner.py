@@ -14,20 +14,21 @@ from regproof.check.functions.cases import fixed_cases
 from regproof.check.functions.definitions import FORMULAS, SLIPS, Slip, exact_value
 from regproof.check.functions.sample import Sample
 from regproof.check.models import Function
-from regproof.check.report import Objective
 from regproof.check.shrink import rounder, subsets
 from regproof.check.subject.reply import Reply
 from regproof.check.subject.session import Session
-from regproof.check.trial import Case, Explanation, Fault, Kind, Simplification, Trial
+from regproof.check.trial import Case, Explanation, Fault, Kind, Objective, Simplification, Trial
 
 TOLERANCE = 1e-6  # nothing here iterates, so this is room for float32 and no more
 _READABLE = 20  # cells
 
 
 class FunctionExaminer:
+    clues = ()
+
     def __init__(self, session: Session, function: Function) -> None:
         self._function, self._conduct = function, Conduct(session)
-        self.objective = Objective(FORMULAS[function], {}, "", False, True, {})
+        self.objective = Objective(FORMULAS[function])
 
     def trial(self, given: Sample) -> Trial[Sample]:
         return self._conduct.trial(given, given.fields(), lambda reply: self._mark(given, reply))
@@ -69,7 +70,7 @@ class FunctionExaminer:
         return [_imitation(text, slip) for text, slip in SLIPS[self._function].items()]
 
     @cached_property
-    def clues(self) -> list[Explanation[Sample]]:
+    def triggers(self) -> list[Explanation[Sample]]:
         def as_floats(trial: Trial[Sample]) -> str | None:
             helps = trial.input.integer and self.trial(replace(trial.input, integer=False)).passed
             return "It is right when the same numbers come as floats." if helps else None

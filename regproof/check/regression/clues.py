@@ -12,12 +12,13 @@ from regproof.check.regression.problem import Problem
 from regproof.check.trial import Explanation, Trial
 
 Change = Callable[[Design], Problem | None]  # None where there is nothing to change
+Experiment = tuple[Change, str, str]  # with its name, and where to look if it helps
 
 _FAR = 100.0  # a ratio of scales that is worth removing
 
 
-def clues(
-    convention: Convention, attempt: Callable[[Problem], Trial[Problem]]
+def experiments(
+    changes: list[Experiment], convention: Convention, attempt: Callable[[Problem], Trial[Problem]]
 ) -> list[Explanation[Problem]]:
     def clue(change: Change, text: str) -> Explanation[Problem]:
         def explain(trial: Trial[Problem]) -> str | None:
@@ -26,7 +27,7 @@ def clues(
 
         return explain
 
-    return [clue(change, f"It is right {when}. Look {where}.") for change, when, where in _CHANGES]
+    return [clue(change, f"It is right {when}. Look {where}.") for change, when, where in changes]
 
 
 def _with(d: Design, X: Array) -> Problem | None:
@@ -111,10 +112,11 @@ def _to_unit(values: Array) -> float:
     return 2.0 ** -int(np.frexp(abs(values).max())[1])
 
 
-# Each change, how to name it, and where to look if it helps.
-_CHANGES: list[tuple[Change, str, str]] = [
+LAYOUTS: list[Experiment] = [
     (_as_floats, "when the numbers come as floats", "for an array that takes the type of X or y"),
     (_in_c_order, "when X is in C order", "for code that assumes how X lies in memory"),
+]
+EASINGS: list[Experiment] = [
     (_without_constants, "without the constant column", "for a division by its norm or its sd"),
     (_without_offsets, "once the offset is taken off X", "for float32, or work before centring"),
     (_without_y_offset, "once the offset is taken off y", "for float32, or work before centring"),

@@ -78,13 +78,13 @@ class Convention:
         return {name: str(value) for name, value in asdict(self).items() if name in _MATTER[model]}
 
     def spelled(self, model: Model) -> str:
-        """The shortest text that `parse` reads as this convention."""
-        ours = self.settings(model).items()
-        spellings = (
-            [name, *(f"{k}={v}" for k, v in ours if preset.settings(model)[k] != v)]
-            for name, preset in presets(model).items()
+        """As `parse` reads it: a preset's name, or what differs from scikit-learn's."""
+        named = presets(model)
+        usual = named["sklearn"].settings(model)
+        changes = [f"{k}={v}" for k, v in self.settings(model).items() if usual[k] != v]
+        return next(
+            (name for name in named if named[name] == self), ",".join(["sklearn", *changes])
         )
-        return ",".join(min(spellings, key=len))
 
     def for_model(self, model: Model) -> "Convention":
         kept = Convention(**{name: getattr(self, name) for name in _MATTER[model]})

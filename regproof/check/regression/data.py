@@ -6,6 +6,7 @@ from pathlib import Path
 
 from flint import fmpq
 
+from regproof.check.models import Function
 from regproof.check.regression.convention import Convention
 from regproof.check.regression.design import tuned
 from regproof.check.regression.problem import Problem
@@ -32,12 +33,14 @@ class Data:
 
 def read_data(
     path: Path,
-    model: Model,
+    model: Model | Function,
     target: str | None = None,
     ignore: Sequence[str] = (),
     alpha: str | None = None,
     l1_ratio: str | None = None,
 ) -> Data:
+    if isinstance(model, Function):
+        raise InputError(f"--data is for the linear models, not for {model}.")
     objective = Objective.of(model, alpha, l1_ratio, ("--alpha", "--l1-ratio"))
     table = read_table(path, target, ignore)
     fields = {

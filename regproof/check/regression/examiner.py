@@ -12,7 +12,7 @@ from regproof.check.conduct import Conduct
 from regproof.check.regression import wording
 from regproof.check.regression.cases import fixed_cases
 from regproof.check.regression.causes import causes
-from regproof.check.regression.clues import clues
+from regproof.check.regression.clues import EASINGS, LAYOUTS, experiments
 from regproof.check.regression.convention import Convention
 from regproof.check.regression.identify import NEAR, Fits, distance, identify, probes
 from regproof.check.regression.marking import (
@@ -26,11 +26,19 @@ from regproof.check.regression.problem import Problem
 from regproof.check.regression.reference import Reference
 from regproof.check.regression.simplify import simplifications
 from regproof.check.regression.strategy import problems
-from regproof.check.report import Objective
 from regproof.check.subject.process import Lost
 from regproof.check.subject.reply import Malformed
 from regproof.check.subject.session import Session
-from regproof.check.trial import FATAL, Case, Explanation, Fault, Kind, Simplification, Trial
+from regproof.check.trial import (
+    FATAL,
+    Case,
+    Explanation,
+    Fault,
+    Kind,
+    Objective,
+    Simplification,
+    Trial,
+)
 from regproof.models import Model
 
 _MISFITS = (Kind.WRONG_ANSWER, Kind.WRONG_OBJECTIVE, Kind.DECLINED)
@@ -129,4 +137,8 @@ class RegressionExaminer:
 
     @cached_property
     def clues(self) -> list[Explanation[Problem]]:
-        return clues(self.convention, self.trial)
+        return experiments(EASINGS, self.convention, self.trial)
+
+    @cached_property
+    def triggers(self) -> list[Explanation[Problem]]:
+        return experiments(LAYOUTS, self.convention, self.trial)

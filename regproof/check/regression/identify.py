@@ -15,7 +15,7 @@ from regproof.models import Model
 
 Fits = Sequence[tuple[Problem, Array]]
 
-# As shares of the spread of y. No two objectives are within 1e-2 of each other on the probes.
+# As shares of the spread of y. No two objectives are within 2e-3 of each other on the probes.
 _EXACT = 1e-7
 NEAR = 2e-4
 
@@ -25,16 +25,16 @@ def probes(model: Model) -> list[Problem]:
 
     n, α and sd(y) vary so that every convention has a probe on which its penalty matters.
     """
-    return [_probe(model, n, alpha) for n, alpha in ((7, 1.5), (12, 0.25), (5, 10.0))]
+    return [_probe(model, *settings) for settings in ((7, 0.75, 1), (12, 0.125, -0.5), (5, 6, 0))]
 
 
-def _probe(model: Model, n: int, alpha: float) -> Problem:
+def _probe(model: Model, n: int, alpha: float, offset: float) -> Problem:
     # Helmert contrasts: column k is 1 on its first k rows and −k on the next.
     rows, k = np.arange(n)[:, None], np.arange(n - 4, n)
     contrasts = (rows < k) - k * (rows == k)
     scales = np.array([1.5, 0.5, 1.0, 0.25]) / (2 if n > 10 else 1)
-    X = contrasts * scales + [0.5, -1.0, 1.5, 0.75]
-    y = contrasts @ [2.0, -1.5, -0.75, 1.0] + 6 + np.append([1, -1], np.zeros(n - 2)) / 2
+    X = contrasts * scales + offset * np.array([0.5, 0.25, -0.75, 0.125])
+    y = contrasts @ [2.0, -1.5, -0.75, 1.0] + 20 + np.append([1, -1], np.zeros(n - 2)) / 2
     return Problem.of(model, X[::-1], y[::-1], alpha, 0.3)
 
 
@@ -67,14 +67,14 @@ def identify(model: Model, fits: Fits) -> Identity:
 
 
 def distance(convention: Convention, fits: Fits, give_up: float = np.inf) -> float:
-    worst = 0.0
+    total = 0.0  # not the largest, so that one bad fit does not outvote two good ones
     for problem, answer in fits:
         design = Design(problem, convention)
         gap = design.gap(answer, design.solution()) / float(np.linalg.norm(design.yc))
-        worst = max(worst, gap if np.isfinite(gap) else np.inf)
-        if worst > give_up:
+        total += gap if np.isfinite(gap) else np.inf
+        if total > give_up:
             break
-    return worst
+    return total
 
 
 def _is_mistaken(model: Model, convention: Convention, fits: Fits) -> bool:

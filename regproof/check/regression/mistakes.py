@@ -239,7 +239,7 @@ def _(d: Design) -> Iterator[Array]:
 
 
 @_mistake(
-    "Small singular values are cut off, although they carry part of the fit.",
+    "Small singular values are lost, to a cut-off or to stopping early.",
     _DENSE,
     gives_zeros=True,
 )

@@ -68,6 +68,8 @@ class Reference:
 
     def objective(self, answer: Sequence[fmpq]) -> fmpq:
         *w, b = answer
+        if self.convention.intercept is Intercept.NONE and b:  # it cannot help, so make it hurt
+            return self.objective([*w, fmpq(0)]) + len(self.problem.y) * b**2 / 2
         # Over one denominator, so that no residual has to be reduced by a long gcd.
         whole, denominator = column(answer).numer_denom()
         *numerators, level = whole.entries()

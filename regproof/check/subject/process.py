@@ -52,11 +52,16 @@ class Child:
             _unblocked(pipe)
             for pipe in (self._process.stdin, self._process.stdout, self._process.stderr)
         )
+        self._unsent = memoryview(b"")
 
-    def exchange(self, request: bytes, timeout: float) -> tuple[str, str]:
+    def send(self, request: bytes) -> None:
+        """Returns at once. What the child is not yet ready for is written by `receive`."""
+        self._unsent = memoryview(request + b"\n")
+        self._write()
+
+    def receive(self, timeout: float) -> tuple[str, str]:
         """The reply, and what was printed on stderr meanwhile."""
         deadline = time.monotonic() + timeout
-        unsent = memoryview(request + b"\n")
         reply, printed = bytearray(), bytearray()
         received = {self._stdout: reply, self._stderr: printed}
         with selectors.DefaultSelector() as pipes:
@@ -68,8 +73,8 @@ class Child:
             while (ready := pipes.select(0 if answered else _POLL)) or not answered:
                 for key, _ in ready:
                     if key.fd == self._stdin:
-                        unsent = self._send(unsent)
-                        still_open = bool(unsent)
+                        self._write()
+                        still_open = bool(self._unsent)
                     else:
                         chunk = os.read(key.fd, _CHUNK)
                         received[key.fd] += chunk
@@ -85,13 +90,13 @@ class Child:
                     raise Lost(Kind.TIMEOUT, f"No reply came within {timeout:g} s.")
         return _text(reply), _text(printed)
 
-    def _send(self, unsent: memoryview) -> memoryview:
+    def _write(self) -> None:
         try:
-            return unsent[os.write(self._stdin, unsent[:_CHUNK]) :]
+            self._unsent = self._unsent[os.write(self._stdin, self._unsent[:_CHUNK]) :]
         except BlockingIOError:
-            return unsent
+            return
         except BrokenPipeError:
-            return unsent[:0]
+            self._unsent = self._unsent[:0]
 
     def stop(self, *, gently: bool) -> None:
         """End the child and all that it started."""

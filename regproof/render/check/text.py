@@ -9,8 +9,8 @@ from typing import Any
 from flint import fmpq
 
 from regproof.check.catalogue import Catalogue
-from regproof.check.report import Finding, Objective, Outcome, Report, Result
-from regproof.check.trial import Kind
+from regproof.check.report import Finding, Outcome, Report, Result
+from regproof.check.trial import Kind, Objective
 from regproof.render.escape import for_terminal
 from regproof.render.solve.decimals import decimal
 

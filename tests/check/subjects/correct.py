@@ -83,7 +83,7 @@ def accelerated_on_unit_columns(X, y, alpha):
     return w / norms(X)
 
 
-@correct("lasso", "textbook,intercept=none")
+@correct("lasso", "sklearn,loss=rss,intercept=none")
 def sum_of_squares_without_intercept(X, y, alpha):
     return net(X.astype(float), y.astype(float), alpha / 2), 0.0
 
