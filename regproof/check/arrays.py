@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from regproof.errors import InputError
 
-Array = NDArray[np.float64]
+Array = NDArray[np.floating[Any]]
 
 # Squares and products of numbers within these bounds stay inside float64.
 LARGEST, SMALLEST = 1e60, 1e-60

@@ -3,10 +3,10 @@
 import math
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from tempfile import TemporaryDirectory
 
 import hypothesis
 from hypothesis.configuration import set_hypothesis_home_dir, storage_directory
+from platformdirs import user_cache_path
 
 from regproof.check.trial import Examiner, Given, Trial
 
@@ -56,11 +56,10 @@ def _height(trial: Trial[Given]) -> float:
 
 @contextmanager
 def _no_litter() -> Iterator[None]:
-    """Hypothesis would leave a cache folder in the user's working directory."""
-    home = storage_directory(intent_to_write=False)
-    with TemporaryDirectory() as scratch:
-        set_hypothesis_home_dir(scratch)
-        try:
-            yield
-        finally:
-            set_hypothesis_home_dir(getattr(home, "path", home))
+    """Hypothesis would keep its cache in the user's working directory."""
+    usual = storage_directory(intent_to_write=False).path
+    set_hypothesis_home_dir(user_cache_path("regproof") / "hypothesis")
+    try:
+        yield
+    finally:
+        set_hypothesis_home_dir(usual)

@@ -1,5 +1,6 @@
 """`regproof check`: judge another implementation."""
 
+import gc
 import json as jsonlib
 import signal
 import sys
@@ -96,6 +97,7 @@ def check(
         from regproof.render.check.reproduce import shell_line
         from regproof.render.check.text import as_text
 
+        gc.freeze()  # so that the collector does not keep walking through SymPy
         own = [read_data(f, chosen, target, ignore or (), alpha, l1_ratio) for f in data or ()]
         options = run.Options(convention, strict, case or (), given, own, expected, examples, seed)
         report = run.check(session, options, line)

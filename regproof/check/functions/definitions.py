@@ -61,7 +61,7 @@ SLIPS: dict[Function, dict[str, Slip]] = {
         "It takes the square root: that is the RMSE.": lambda r, n: np.sqrt(r @ r / n),
     },
     Function.RMSE: {
-        **{text: lambda r, n, slip=slip: np.sqrt(slip(r, n)) for text, slip in _SQUARES.items()},  # type: ignore[misc]
+        **{text: lambda r, n, slip=slip: np.sqrt(slip(r, n)) for text, slip in _SQUARES.items()},
         "It lacks the square root: that is the MSE.": lambda r, n: r @ r / n,
         "It divides by n after the square root.": lambda r, n: np.sqrt(r @ r) / n,
         "It takes each root before the mean: that is the MAE.": lambda r, n: abs(r).mean(),

@@ -5,10 +5,12 @@ from dataclasses import asdict, dataclass, replace
 from enum import StrEnum
 from fractions import Fraction
 from itertools import product, starmap
-from typing import Any
+from typing import Any, TypeVar
 
 from regproof.errors import InputError, suggestion
 from regproof.models import Model
+
+_T = TypeVar("_T")
 
 
 class Loss(StrEnum):
@@ -146,7 +148,7 @@ def parse(text: str, model: Model) -> Convention:
     return replace(_pick("convention", preset, named), **changes).for_model(model)
 
 
-def _pick(what: str, name: str, known: dict[str, Any]) -> Any:
+def _pick(what: str, name: str, known: dict[str, _T]) -> _T:
     if name not in known:
         raise InputError(
             f"There is no {what} '{name}'.{suggestion(name, known)} Choose from {', '.join(known)}."

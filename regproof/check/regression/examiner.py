@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from hypothesis.strategies import SearchStrategy
 
+from regproof.check.arrays import Array
 from regproof.check.conduct import Conduct
 from regproof.check.regression import wording
 from regproof.check.regression.cases import fixed_cases
@@ -69,7 +70,7 @@ class RegressionExaminer:
         )
 
     def _probe(self, session: Session) -> tuple[Fits, Trial[Problem] | None]:
-        fits = []
+        fits: list[tuple[Problem, Array]] = []
         for problem in probes(self._model):
             try:
                 reply = session.ask(problem.request())

@@ -72,7 +72,7 @@ class Reference:
             return self.objective([*w, fmpq(0)]) + len(self.problem.y) * b**2 / 2
         # Over one denominator, so that no residual has to be reduced by a long gcd.
         whole, denominator = column(answer).numer_denom()
-        *numerators, level = whole.entries()
+        *numerators, level = fmpq_mat(whole).entries()
         residuals = self._y * denominator - self._X * column(numerators) - self._ones * level
         rss = (residuals.transpose() * residuals)[0, 0] / denominator**2
         # A constant column has no scale, so its coefficient costs nothing.

@@ -19,6 +19,9 @@ _RATIOS = (0.75, 0.25, 0.5, 1.0, 0.0, 0.9)
 _UNITS = [(0, 0)] * 12 + [
     units for k in (-4, 4, -12, 12, -22, 22) for units in ((k, 0), (0, k), (k, k))
 ]
+_NUDGES = st.lists(st.tuples(st.integers(0, 69), st.integers(-9, 9)), min_size=3, max_size=3)
+# How much of a column is its own, and how much an earlier one's.
+_BLENDS = st.sampled_from([(1, 0)] * 4 + [(1, 1), (1, -1), (0, 1), (0, -2)])
 
 
 @st.composite
@@ -26,17 +29,18 @@ def problems(draw: st.DrawFn, model: Model, convention: Convention) -> Problem:
     n, p = 10 - draw(st.integers(0, 9)), draw(st.sampled_from((3, 2, 4, 1, 5, 6)))
     reach = draw(st.sampled_from((9, 3, 1)))
     noise = np.random.RandomState(draw(st.integers(0, 99)))
-    # Hypothesis favours zeros. Laid over noise, its draws are nudges that it can climb by.
-    nudges = draw(st.lists(st.integers(-3, 3), min_size=n * (p + 1), max_size=n * (p + 1)))
-    table = noise.randint(-reach, reach + 1, (n, p + 1)) + np.reshape(nudges, (n, p + 1))
+    # Hypothesis favours zeros, so the table is seeded noise, with a few nudges to climb by.
+    table = noise.randint(-reach, reach + 1, (n, p + 1))
+    for place, nudge in draw(_NUDGES):
+        table.flat[place % table.size] += nudge
     X, y = table[:, :p].astype(float), table[:, p].astype(float)
     for j in range(1, p):
-        own, shared = draw(st.sampled_from([(1, 0)] * 4 + [(1, 1), (1, -1), (0, 1), (0, -2)]))
-        X[:, j] = own * X[:, j] + shared * X[:, draw(st.integers(0, j - 1))]
-    y += X @ draw(st.lists(st.integers(-2, 2), min_size=p, max_size=p))
+        own, shared = draw(_BLENDS)
+        X[:, j] = own * X[:, j] + shared * X[:, noise.randint(j)]
+    y += X @ noise.randint(-2, 3, p)
     X += draw(st.sampled_from((0, 0, 5, 20)))
     y += draw(st.sampled_from((0, 0, 10, -1000)))
-    X *= 2.0 ** np.array(draw(st.lists(st.sampled_from((0, 0, 0, -2, 2)), min_size=p, max_size=p)))
+    X *= noise.choice([1, 1, 1, 0.25, 4], p) ** draw(st.integers(0, 1))
     x_power, y_power = draw(st.sampled_from(_UNITS))
     X, y = X * 2.0**x_power, y * 2.0**y_power
     problem = Problem.of(model, X, y, 1.0, draw(st.sampled_from(_RATIOS)))

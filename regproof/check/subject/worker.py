@@ -123,7 +123,7 @@ class Estimator:
         self.is_function = not inspect.isclass(inner) and len(data) >= 2
         if inspect.isclass(inner) and not hasattr(inner, "fit"):
             raise Unusable("it has no method fit(X, y).")
-        of_fit = Signature(inner.fit).names[3:] if inspect.isclass(inner) else []
+        of_fit = Signature(inner.fit).names[3:] if hasattr(inner, "fit") else []
         known = signature.names[2 * self.is_function :] + of_fit
         self.names = {
             ours: order["names"].get(ours) or their_name(ours, known, signature.takes_any)
@@ -367,6 +367,7 @@ def main() -> None:
             send(respond(subject, json.loads(line)))
     except Unusable as error:
         send({"unusable": str(error)})
+    os._exit(0)  # an orderly exit takes scikit-learn half a second
 
 
 if __name__ == "__main__":

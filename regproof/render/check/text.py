@@ -107,9 +107,7 @@ def _input(finding: Finding) -> list[str]:
     if finding.cells > LARGEST_SHOWN:
         first = next(iter(tables.values()))
         columns = f" × {len(first[0])}" if isinstance(first[0], list) else ""
-        lines = [
-            f"{next(iter(tables))} of size {len(first)}{columns}, too large to show; --json holds it"
-        ]
+        lines = [f"of size {len(first)}{columns}, too large to show here; --json holds it"]
     elif before:
         lines.append(f"after a fit to {', '.join(_assignments(before, _typed))}")
     return lines + ([", ".join(_assignments(settings, _typed))] if settings else [])
