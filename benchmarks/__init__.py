@@ -1,0 +1,1 @@
+"""Speed, memory and accuracy of `regproof.impl`, beside its peers. Run `python -m benchmarks`."""
