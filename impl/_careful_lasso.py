@@ -72,4 +72,4 @@ class _Search:
         if tilt @ direction > 0 or (direction * signs >= 0).all():
             direction = -direction
         shrinking = direction * signs < 0
-        return w + direction * (1 + 2 * np.abs(w[shrinking] / direction[shrinking]).min())
+        return w + direction * float(1 + 2 * np.abs(w[shrinking] / direction[shrinking]).min())

@@ -25,7 +25,7 @@ class Design:
     def __init__(self, problem: Problem, l2: float = 0.0) -> None:
         n, p = problem.X.shape
         weights = np.ones(n) if problem.weights is None else problem.weights
-        self.weight_scale = power_of_two_above(weights.max())
+        self.weight_scale = float(power_of_two_above(weights.max()))
         self.weights = weights[:, None] / self.weight_scale
         self.blocks = [slice(start, start + BLOCK) for start in range(0, n, BLOCK)]
         self.features, self.target = np.arange(p), np.array([p])
@@ -84,12 +84,12 @@ class Design:
         ) > noise else 0.0
 
     def unscaled_loss(self, loss: float) -> float:
-        return loss * float(self.weight_scale) * float(self.y_scale) * float(self.y_scale)
+        return loss * self.weight_scale * float(self.y_scale) * float(self.y_scale)
 
 
 def triangle(*stacked: Array) -> Array:
     """The R with RᵀR = ΣAᵀA, found without squaring any A."""
-    return np.linalg.qr(np.vstack(stacked), mode="r")
+    return np.asarray(np.linalg.qr(np.vstack(stacked), mode="r"))
 
 
 def weighted_triangle(A: Array, weights: Array) -> Array:

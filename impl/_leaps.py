@@ -31,7 +31,7 @@ class Leaps:
             excess = violations(w, c, self.l1)
             if excess.max() <= slack:
                 return w, step
-            most = min(boldness, (self.room - np.count_nonzero(w)) // 2)
+            most = min(boldness, (self.room - int(np.count_nonzero(w))) // 2)
             entering, signs = worst(excess, max(most, 1)), np.sign(w)
             signs[entering] = np.sign(c[entering])
             trial = self._leap(signs) if most > 1 else descend(w, signs, self.minimiser)

@@ -60,9 +60,9 @@ class QuickLasso:
         elif found := dual_newton(data, l1, l2, residual, max_steps - steps):
             w, steps, accurate = found[0], steps + found[1], True
             residual, c = self._evaluate(w, l2)
-        gap = duality_gap(w, c, residual @ residual + l2 * (w @ w), l1)
+        gap = duality_gap(w, c, float(residual @ residual + l2 * (w @ w)), l1)
         null_loss = data.y @ data.y / 2
-        trusted = accurate and in_safe_range(null_loss) and gap <= tol * null_loss
+        trusted = accurate and in_safe_range(null_loss) and gap <= tol * float(null_loss)
         return Fit(w, data.intercept(w), trusted, gap, steps=steps)
 
     def _round(self, w: Array, c: Array, l1: float, l2: float, max_steps: int) -> int:
@@ -82,7 +82,7 @@ class QuickLasso:
         return residual, self.data.correlations(residual) - l2 * w
 
     def _is_crowded(self, w: Array, l2: float) -> bool:
-        return l2 > 0 and np.count_nonzero(w) > max(2 * len(self.data.y), CROWD)
+        return l2 > 0 and int(np.count_nonzero(w)) > max(2 * len(self.data.y), CROWD)
 
     def _leaps(self, l1: float, l2: float) -> Leaps:
         return Leaps(self.working.gram, self.b[self.working.members], l1, l2, len(self.data.y))

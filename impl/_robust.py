@@ -70,7 +70,7 @@ def _by_linear_programming(Q: Array, y: Array, weights: Array) -> tuple[Array, i
         if not unsettled.any():
             return v, step, True
         scale = power_of_two_above(np.abs(r[unsettled]).max())
-        programme = linprog(
+        programme = linprog(  # type: ignore[call-overload]  # the stubs take no array as bounds
             -np.clip(r, -MAX_COST * scale, MAX_COST * scale) / scale,
             A_eq=Q.T / np.abs(Q).max(),
             b_eq=np.zeros_like(v),

@@ -38,7 +38,8 @@ def ridge_closed_form(X: ArrayLike, y: ArrayLike, lam: float) -> Array:
 def soft_threshold(z: ArrayLike, lam: float) -> Array:
     """S(z, λ) = sign(z)·max(|z| − λ, 0), entry by entry (`lasso/soft-threshold`)."""
     z, lam = _inputs.as_array("z", z), _inputs.non_negative("lam", lam)
-    return np.sign(z) * np.maximum(np.abs(z) - lam, 0) + 0.0  # adding 0.0 turns -0.0 into 0.0
+    shrunk: Array = np.sign(z) * np.maximum(np.abs(z) - lam, 0)
+    return shrunk + 0.0  # turns -0.0 into 0.0
 
 
 def coordinate_update(
@@ -95,7 +96,7 @@ def duality_gap(
     n, residual = len(y), y - X @ w
     correlation = X.T @ residual / n
     if l2 > 0:  # every θ is feasible, and pays for its correlations beyond αρ
-        theta, price = residual, np.sum(soft_threshold(correlation, l1) ** 2) / (2 * l2)
+        theta, price = residual, float(np.sum(soft_threshold(correlation, l1) ** 2)) / (2 * l2)
     elif l1 > 0:  # θ is feasible when ‖Xᵀθ‖∞/n ≤ α
         theta, price = residual * (l1 / max(l1, np.abs(correlation).max())), 0
     else:  # θ is feasible when Xᵀθ = 0

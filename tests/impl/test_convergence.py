@@ -29,8 +29,13 @@ def warning_of(call):
     with pytest.warns(ConvergenceWarning) as caught:
         call()
     (warning,) = caught
-    assert warning.filename == __file__
     return str(warning.message)
+
+
+def test_a_warning_points_at_the_caller():
+    with pytest.warns(ConvergenceWarning) as caught:
+        Lasso(0.01, max_iter=1).fit(X, y)
+    assert caught[0].filename == __file__
 
 
 def test_a_lasso_cut_short_warns_unless_tol_allows_its_gap():

@@ -96,7 +96,7 @@ def test_a_large_problem_goes_to_cholesky_and_on_to_qr_if_declined(monkeypatch):
 def test_x_is_copied_only_where_its_offset_would_cost_digits():
     X = np.tile([[-1.0, 1], [1, -1]], (20, 1))
     for offset, copied in (0, False), (4, False), (-4, False), (5, True):
-        problem = checked_problem(X + [0, offset], X[:, 0], None, True)
+        problem = checked_problem(np.add(X, [0, offset]), X[:, 0], None, True)
         assert (Centred(problem).X is not problem.X) == copied
     problem = checked_problem(X + 99, X[:, 0], None, False)
     assert Centred(problem).X is problem.X
