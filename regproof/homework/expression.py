@@ -1,15 +1,15 @@
 """The tree that a formula is read into."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from enum import Enum, auto
+from enum import IntEnum, auto
 
 # A dimension is a sum of atoms: ("n",), ("1", "p") for p + 1, ("1", "1") for 2.
 Dimension = tuple[str, ...]
 Shape = tuple[Dimension, Dimension]
 
 
-class Op(Enum):
+class Op(IntEnum):
     """The kinds of node. Each comment gives the arguments, then what `name` holds."""
 
     NUMBER = auto()  # ; the decimal digits
@@ -38,7 +38,7 @@ class Op(Enum):
     LOGIC = auto()  # conditions; and, or, none
     MATRIX = auto()  # rows
     ROW = auto()  # blocks
-    LET = auto()  # body, then pairs of a variable and its value
+    LET = auto()  # body, then pairs of a variable and its value; those that are indices
     NAMED = auto()  # body; the name that was defined as it
     IDENTITY = auto()
     ONES = auto()
@@ -68,16 +68,24 @@ class Expr:
     def replacing(self, old: "Expr", new: "Expr") -> "Expr":
         return new if self == old else self.map(lambda arg: arg.replacing(old, new))
 
-    def renaming(self, rename: Callable[[str], str]) -> "Expr":
+    def renaming(self, names: Mapping[str, str]) -> "Expr":
         if self.op is Op.SYMBOL:
-            return replace(self, name=rename(self.name))
-        return self.map(lambda arg: arg.renaming(rename))
+            return replace(self, name=names.get(self.name, self.name))
+        return self.map(lambda arg: arg.renaming(names))
 
     def has(self, *ops: Op) -> bool:
         return any(node.op in ops for node in self.walk())
 
     def calls(self, *functions: str) -> bool:
         return any(node.op is Op.FUNCTION and node.name in functions for node in self.walk())
+
+    def defined_names(self) -> set[str]:
+        return {node.name for node in self.walk() if node.op is Op.NAMED}
+
+    @property
+    def has_branches(self) -> bool:
+        """Whether it spells out what happens on both sides of a threshold."""
+        return self.has(Op.CASES) or self.calls("max")
 
     @property
     def is_piecewise(self) -> bool:
@@ -118,7 +126,7 @@ class Expr:
             bound = {variable.name for variable, _ in self.bindings}
             inside = self.args[0].symbols() - bound
             return inside.union(*(value.symbols() for _, value in self.bindings))
-        found: set[str] = set().union(*(arg.symbols() for arg in self.args))
+        found = symbols_in(self.args)
         return found - {self.args[1].name} if self.op is Op.REDUCE else found
 
     def free_indices(self) -> set[str]:
@@ -129,6 +137,10 @@ class Expr:
             for index in node.args[1:]
         }
         return used & self.symbols()
+
+
+def symbols_in(expressions: Iterable[Expr]) -> set[str]:
+    return {name for expr in expressions for name in expr.symbols()}
 
 
 def symbol(name: str) -> Expr:

@@ -41,6 +41,7 @@ class Budget:
     def spend(self, operations: int) -> None:
         if operations > self.line:
             whole = "file" if operations > self.file else "line"
+            self.line = 0
             raise CannotCheck(f"it needs more work than the limit for one {whole}")
         self.line -= operations
         self.file -= operations

@@ -1,6 +1,8 @@
 """Feedback on written derivations, for people and as JSON."""
 
 import json
+import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
@@ -32,7 +34,7 @@ def as_text(report: Report) -> str:
     """Every step, then the verdict."""
     width = max((len(str(step.line)) for step in report.steps), default=0)
     lines = [line for step in report.steps for line in _lines_of(step, width)]
-    return for_terminal("\n".join([*lines, *[""] * bool(lines), verdict_line(report)]))
+    return _printable("\n".join([*lines, *[""] * bool(lines), verdict_line(report)]))
 
 
 def as_brief_text(report: Report) -> str:
@@ -40,7 +42,7 @@ def as_brief_text(report: Report) -> str:
     steps = report.with_status(Status.WRONG) or report.with_status(Status.NOT_CHECKED)
     width = max((len(str(step.line)) for step in steps), default=0)
     lines = [f"  {line}" for step in steps for line in _lines_of(step, width)]
-    return for_terminal("\n".join([verdict_line(report), *lines]))
+    return _printable("\n".join([verdict_line(report), *lines]))
 
 
 def verdict_line(report: Report) -> str:
@@ -78,6 +80,10 @@ def summary(reports: Sequence[Report]) -> str:
     return "\n".join(lines)
 
 
+def _printable(text: str) -> str:
+    return for_terminal(unicodedata.normalize("NFC", text))
+
+
 def _counted(count: int, thing: str) -> str:
     return f"{count} {thing}{'s' * (count != 1)}"
 
@@ -97,21 +103,9 @@ def _lines_of(step: Step, width: int) -> Iterator[str]:
 
 def _details(step: Step) -> Iterator[str]:
     if step.reason:
-        starts_with_a_word = step.reason.split()[0] in (
-            "it",
-            "its",
-            "the",
-            "that",
-            "no",
-            "a",
-            "an",
-            "only",
-            "nothing",
-            "one",
-        )
-        yield (
-            step.reason[0].upper() + step.reason[1:] if starts_with_a_word else step.reason
-        ) + "."
+        is_a_formula = not re.match(r"[a-z]{2,}\b|a [a-z]{2}", step.reason)
+        sentence = step.reason if is_a_formula else step.reason[0].upper() + step.reason[1:]
+        yield sentence if sentence.endswith("?") else sentence + "."
     if example := step.counterexample:
         values = ", ".join(f"{name} = {value}" for name, value in example.values.items())
         if values:

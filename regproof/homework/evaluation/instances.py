@@ -1,6 +1,6 @@
 """Draw small instances that meet what has been assumed."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import product
@@ -11,7 +11,7 @@ from flint import fmpq
 from regproof.homework.evaluation import matrices, search
 from regproof.homework.evaluation.evaluate import Evaluator, Values
 from regproof.homework.evaluation.matrices import Value, as_matrix, collapsed, entries
-from regproof.homework.evaluation.numbers import Number, Undefined
+from regproof.homework.evaluation.numbers import Number, Undefined, sign
 from regproof.homework.evaluation.structures import CANDIDATES, with_structure
 from regproof.homework.expression import Expr, Op, symbol
 from regproof.homework.limits import Budget
@@ -20,6 +20,7 @@ from regproof.homework.meaning.setting import SCALAR, UNIT, Setting
 from regproof.homework.meaning.shapes import Typing
 from regproof.homework.names import is_marked, letter
 from regproof.homework.reading import cues
+from regproof.homework.structure import OF_NUMBERS, Structure
 
 
 @dataclass(frozen=True)
@@ -54,19 +55,19 @@ class Instance:
         # Thresholds are single numbers. Varying their scale reaches the cases on both sides.
         return number * fmpq(2) ** random.choice((-2, -1, 0, 0, 1, 2, 3)) if is_alone else number
 
-    def _draw(self, name: str, also: frozenset[str] = frozenset()) -> Value:
+    def _draw(self, name: str, also: Set[Structure] = frozenset()) -> Value:
         shape = self._typing.shapes[name]
         rows, columns = map(self.evaluator.size, shape)
         self.evaluator.budget.spend(rows * columns * min(rows, columns))
         numbers = [self._number(shape == SCALAR) for _ in range(rows * columns)]
         structures = self._setting.structure_of(name) | also
         if shape == SCALAR:
-            structures &= {"positive", "a share"}
+            structures &= OF_NUMBERS
         elif name not in self._setting.structures:
-            structures -= {"positive"}  # α is a positive number, but any vector
+            structures -= OF_NUMBERS  # α is a positive number, but any vector
         matrix = with_structure(as_matrix(matrices.shaped(numbers, (rows, columns))), structures)
         full_rank = not self._style.largest_entry or matrices.rank(matrix) == min(rows, columns)
-        if not full_rank and shape != SCALAR and "a projection" not in structures:
+        if not full_rank and shape != SCALAR and Structure.PROJECTION not in structures:
             raise Undefined("the matrix drawn is degenerate")
         return collapsed(matrix)
 
@@ -76,9 +77,7 @@ class Instance:
             so_far = equations[:count]
             for values in self._repairs(so_far, unknowns):
                 with suppress(Undefined):
-                    if matrices.is_zero(
-                        as_matrix(matrices.shaped(self._gaps(so_far, values), (-1, 1)))
-                    ):
+                    if not any(map(sign, self._gaps(so_far, values))):
                         self.values = values
                         break
             else:
@@ -148,12 +147,11 @@ def _sizes(typing: Typing, setting: Setting, style: Style, wide: bool) -> dict[s
         for atom in dict.fromkeys([*(a for size in dimensions for a in size), *named])
         if atom != "1"
     ]
-    heights = {
-        rows[-1]
-        for rows, columns in typing.shapes.values()
-        if UNIT not in (rows, columns) and rows != columns
+    oblong = [(a, b) for a, b in typing.shapes.values() if UNIT not in (a, b) and a != b]
+    longest = {
+        *typing.samples,
+        *(rows[-1] for rows, columns in oblong if columns != typing.samples),
     }
-    longest = heights or set(typing.samples)
     wide ^= bool(cues.SPEAKS_OF_WIDE_DATA.search(setting.conventions.prose))
     atoms.sort(key=lambda atom: (atom in longest, atom in typing.samples), reverse=wide)
     sizes = {atom: style.least + position for position, atom in enumerate(atoms)}

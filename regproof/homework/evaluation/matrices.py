@@ -94,6 +94,19 @@ def determinant(value: Value) -> Number:
     return volume if len(pivots) == len(rows) else fmpq(0)
 
 
+def is_definite(value: Value, strictly: bool) -> bool:
+    """Eliminate symmetrically: no pivot is negative, and a zero pivot has a zero row."""
+    rest = as_matrix(value)
+    if rest.shape != rest.T.shape or not is_zero(rest - rest.T):
+        raise Undefined("the matrix is not symmetric")
+    while len(rest):
+        pivot, row = rest[0, 0], rest[:1, 1:]
+        if sign(pivot) < 0 or (not sign(pivot) and (strictly or not is_zero(row))):
+            return False
+        rest = rest[1:, 1:] - row.T @ row * reciprocal(pivot) if sign(pivot) else rest[1:, 1:]
+    return True
+
+
 def inverse(value: Value) -> Value:
     order = shape_of(value)[0]
     rows, pivots, _ = reduced(np.hstack([as_matrix(value), identity(order)]))

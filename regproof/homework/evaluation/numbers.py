@@ -165,9 +165,10 @@ def exponential(number: Number) -> Number:
 def whole(number: Number) -> int | None:
     if not isinstance(number, fmpq) or number.q != 1:
         return None
-    if abs(number) > MAX_EXPONENT:
+    value = int(number.p)
+    if abs(value) > MAX_EXPONENT:
         raise CannotCheck(f"an exponent is past the limit of {MAX_EXPONENT}")
-    return int(number.p)
+    return value
 
 
 def check_size(number: Number, times: int = 1) -> None:

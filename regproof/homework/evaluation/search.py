@@ -5,7 +5,7 @@ from contextlib import suppress
 from itertools import product
 
 import numpy as np
-from flint import fmpq
+from flint import arb, fmpq
 
 from regproof.homework.evaluation import matrices
 from regproof.homework.evaluation.numbers import Number, Undefined, absolute, logarithm, sign
@@ -16,6 +16,7 @@ Objective = Callable[[Point], Number]
 # Differences are exact on a quadratic for any step. A short one stays on one piece.
 _STEP = fmpq(1, 2**40)
 _MOST_VARIABLES_WITH_KINKS = 3
+_BRACKETS = ((fmpq(1, 2**10), fmpq(2**10)), (fmpq(-(2**10)), fmpq(2**10)))
 
 
 def _moved(point: Point, at: int, by: Number) -> Point:
@@ -50,6 +51,11 @@ def optimum(
         with suppress(Undefined):
             if _is_optimal(objective, point, sense):
                 return point
+    for low, high in _BRACKETS if size == 1 else ():
+        with suppress(Undefined):
+            point = _bisected(objective, low, high)
+            if _is_optimal(objective, [point], sense):
+                return [arb(point, 2 * _STEP)]
     raise Undefined(f"no {sense or 'min'}imum of the objective was found")
 
 
@@ -78,6 +84,21 @@ def _stationary(objective: Objective, signs: Sequence[int]) -> Point:
         ]
 
     return newton_step(rises, [fmpq(each * (at + 2), 7) for at, each in enumerate(signs)], free)
+
+
+def _bisected(objective: Objective, low: fmpq, high: fmpq) -> fmpq:
+    """Where the slope changes sign, for a function of one variable that is not quadratic."""
+
+    def slope(at: fmpq) -> int:
+        return sign(objective([at + _STEP / 16]) - objective([at]))
+
+    at_low = slope(low)
+    if slope(high) == at_low:
+        raise Undefined("the slope keeps its sign")
+    while high - low > _STEP / 8:
+        middle = (low + high) / 2
+        low, high = (middle, high) if slope(middle) == at_low else (low, middle)
+    return high
 
 
 def _is_optimal(objective: Objective, point: Point, sense: str) -> bool:

@@ -1,6 +1,6 @@
 """Turn a random matrix into one of a stated kind, in small fractions where that is possible."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Set
 
 import numpy as np
 from flint import fmpq
@@ -8,6 +8,7 @@ from flint import fmpq
 from regproof.homework.evaluation import matrices
 from regproof.homework.evaluation.matrices import Matrix, as_matrix, entrywise, identity
 from regproof.homework.evaluation.numbers import Undefined, absolute, reciprocal, square_root
+from regproof.homework.structure import OF_SQUARE_MATRICES, Structure
 
 
 def _reflection(vector: Matrix) -> Matrix:
@@ -50,39 +51,39 @@ def _root_of_rows(matrix: Matrix) -> Matrix:
 
 
 # In the order in which they are applied, so that a later one keeps the earlier ones.
-_MAKERS: dict[str, Callable[[Matrix], Matrix]] = {
-    "positive": _positive,
-    "a share": lambda matrix: as_matrix(entrywise(lambda x: x / (x + 2), _positive(matrix))),
-    "symmetric": lambda matrix: np.triu(matrix) + np.triu(matrix, 1).T,
-    "positive definite": lambda matrix: matrix @ matrix.T + identity(len(matrix)),
-    "diagonal": lambda matrix: _positive(matrix) * identity(len(matrix)),
-    "a projection": _projection,
-    "centred": _centred,
-    "with a column of ones": lambda matrix: np.hstack([matrix[:, :1] * 0 + 1, matrix[:, 1:]]),
-    "orthonormal": _orthonormal,
-    "orthogonal, of unit variance": lambda matrix: _root_of_rows(_orthonormal(matrix)),
-    "of unit length": _of_unit_length,
-    "of unit variance": lambda matrix: _root_of_rows(_of_unit_length(matrix)),
+_MAKERS: dict[Structure, Callable[[Matrix], Matrix]] = {
+    Structure.POSITIVE: _positive,
+    Structure.SHARE: lambda matrix: _positive(matrix) / (_positive(matrix) + 2),
+    Structure.SYMMETRIC: lambda matrix: np.triu(matrix) + np.triu(matrix, 1).T,
+    Structure.DEFINITE: lambda matrix: matrix @ matrix.T + identity(len(matrix)),
+    Structure.DIAGONAL: lambda matrix: _positive(matrix) * identity(len(matrix)),
+    Structure.PROJECTION: _projection,
+    Structure.CENTRED: _centred,
+    Structure.INTERCEPT: lambda matrix: np.hstack([matrix[:, :1] * 0 + 1, matrix[:, 1:]]),
+    Structure.ORTHONORMAL: _orthonormal,
+    Structure.ORTHOGONAL: lambda matrix: _root_of_rows(_orthonormal(matrix)),
+    Structure.UNIT_LENGTH: _of_unit_length,
+    Structure.UNIT_VARIANCE: lambda matrix: _root_of_rows(_of_unit_length(matrix)),
 }
-_OF_SQUARE_MATRICES = ("symmetric", "positive definite", "diagonal", "a projection")
-_OF_NUMBERS = ("positive", "a share")
 
-# What an equation about one symbol may be asking for.
-CANDIDATES: tuple[frozenset[str], ...] = (
-    *(
-        frozenset([name])
-        for name in _MAKERS
-        if name not in (*_OF_NUMBERS, "positive definite", "diagonal", "with a column of ones")
-    ),
-    frozenset(["centred", "of unit length"]),
-    frozenset(["centred", "of unit variance"]),
+# What an equation about one symbol may be asking for, the weakest first.
+CANDIDATES = (
+    {Structure.SYMMETRIC},
+    {Structure.CENTRED},
+    {Structure.UNIT_LENGTH},
+    {Structure.UNIT_VARIANCE},
+    {Structure.CENTRED, Structure.UNIT_LENGTH},
+    {Structure.CENTRED, Structure.UNIT_VARIANCE},
+    {Structure.PROJECTION},
+    {Structure.ORTHONORMAL},
+    {Structure.ORTHOGONAL},
 )
 
 
-def with_structure(matrix: Matrix, structures: frozenset[str]) -> Matrix:
+def with_structure(matrix: Matrix, structures: Set[Structure]) -> Matrix:
     """Kinds that make no sense for the shape are passed over."""
     rows, columns = matrix.shape
-    for name, make in _MAKERS.items():
-        if name in structures and (rows == columns or name not in _OF_SQUARE_MATRICES):
+    for structure, make in _MAKERS.items():
+        if structure in structures and (rows == columns or structure not in OF_SQUARE_MATRICES):
             matrix = make(matrix)
     return matrix

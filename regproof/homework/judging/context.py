@@ -1,36 +1,17 @@
 """What the lines so far have set up: definitions, assumptions and the problem being solved."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
 
-from regproof.homework.expression import Expr, Op
-from regproof.homework.limits import Budget
+from regproof.homework.expression import Expr, Op, symbols_in
+from regproof.homework.judging.trial import Claim, holds
+from regproof.homework.limits import Budget, CannotCheck
 from regproof.homework.meaning.conventions import Conventions
+from regproof.homework.meaning.mismatch import Mismatch
 from regproof.homework.meaning.scope import Scope
 from regproof.homework.meaning.setting import Setting
-from regproof.homework.names import unmarked
-from regproof.homework.reading.statements import Statement
-
-
-@dataclass(frozen=True)
-class Link:
-    """Two neighbouring sides of a chain, as written."""
-
-    statement: Statement
-    line: int
-    left: Expr
-    relation: str
-    right: Expr
-    earlier: tuple[Expr, ...] = ()  # the sides of its chain before `left`
-    conditions: tuple[Expr, ...] = ()  # those that trail it
-
-    @property
-    def head(self) -> Expr:
-        return self.earlier[0] if self.earlier else self.left
-
-    @property
-    def is_first(self) -> bool:
-        return not self.earlier
+from regproof.homework.names import capital, unmarked
 
 
 @dataclass(frozen=True)
@@ -59,6 +40,17 @@ class Posed:
         same = [each for each in sorted(self.names) if unmarked(each) == unmarked(name)]
         return name if name in same else next(iter(same), None)
 
+    @property
+    def has_an_optimum(self) -> bool:
+        """Not so a hypothesis such as θᵀx, nor an operator such as the soft threshold."""
+        objective = self.objective
+        if self.problem.sense:
+            return True
+        if objective.calls("sign") or (objective.op is Op.CASES and not objective.has(Op.POWER)):
+            return False
+        uses = [p for p in objective.walk() if p.op is Op.SYMBOL and p.name in self.names]
+        return objective.has(Op.POWER, Op.FUNCTION) or len(uses) > len(self.names)
+
 
 @dataclass
 class Context:
@@ -70,9 +62,13 @@ class Context:
     case: list[Expr] = field(default_factory=list)  # hold until the next case
     problems: list[Problem] = field(default_factory=list)
     solutions: dict[str, Problem] = field(default_factory=dict)  # ŵ, where ŵ = argmin …
-    doubted: dict[str, int] = field(default_factory=dict)  # names in a line that was not understood
+    doubted: dict[str, str] = field(default_factory=dict)  # names that may be misread, and why
     used: set[str] = field(default_factory=set)  # names that have stood in a claim
     is_solving: bool = False  # whether a derivative has been set to zero
+
+    def pose(self, problem: Problem) -> None:
+        self.problems.append(problem)
+        self.is_solving = False
 
     def posed(self, problem: Problem) -> Posed:
         objective = self.scope.expand(problem.objective)
@@ -83,29 +79,42 @@ class Context:
         plain = set(map(unmarked, names))
         found: Posed | None = None
         for problem in reversed(self.problems):
-            written = problem.objective.symbols().union(*(p.symbols() for p in problem.parameters))
-            if problem.parameters and not plain & set(map(unmarked, written)):
+            self.budget.spend(1)
+            parameters = set(map(unmarked, symbols_in(problem.parameters)))
+            if parameters and not plain & parameters:
                 continue
             posed = self.posed(problem)
-            if not plain & set(map(unmarked, posed.names)) or not _has_an_optimum(posed):
+            varied = set(map(unmarked, posed.names)) | self.scales(posed)
+            if not plain & varied or not posed.has_an_optimum:
                 continue
-            if found is None or _names(posed.objective, found.problem.name):
+            if found is None or found.problem.name in posed.objective.defined_names():
                 found = posed
             if found.problem.sense or not found.problem.name:
                 break
         return found
 
+    def scales(self, posed: Posed) -> set[str]:
+        """σ, if it is estimated too. It is solved for after the other variables."""
+        varied = self.conventions.differentiated | symbols_in(posed.problem.parameters)
+        return {"σ"} & posed.objective.symbols() & varied - posed.names
 
-def _names(expr: Expr, name: str) -> bool:
-    return any(part.op is Op.NAMED and part.name == name for part in expr.walk())
-
-
-def _has_an_optimum(posed: Posed) -> bool:
-    """Not a hypothesis such as θᵀx, nor an operator such as the soft threshold."""
-    objective = posed.objective
-    if posed.problem.sense:
-        return True
-    if objective.calls("sign") or (objective.op is Op.CASES and not objective.has(Op.POWER)):
+    def involves_an_unknown(self, *written: Expr) -> bool:
+        with suppress(CannotCheck):
+            return self.problem_about(symbols_in(map(self.scope.expand, written))) is not None
         return False
-    uses = [part for part in objective.walk() if part.op is Op.SYMBOL and part.name in posed.names]
-    return objective.has(Op.POWER, Op.FUNCTION) or len(uses) > len(posed.names)
+
+    def bearing_on(self, names: set[str], conditions: Iterable[Expr]) -> tuple[Expr, ...]:
+        """Those of the conditions that concern the names or the sizes, written out."""
+        families = set(map(capital, names))
+        return tuple(
+            condition
+            for condition in map(self.scope.expand, conditions)
+            if families & set(map(capital, condition.symbols()))
+            or condition.symbols() <= self.conventions.sizes
+        )
+
+    def confirms(self, claim: Claim, setting: Setting | None = None) -> bool:
+        """Whether the claim is seen to hold. One that cannot be checked is not."""
+        with suppress(CannotCheck, Mismatch):
+            return holds(claim, setting or self.setting, self.budget)
+        return False

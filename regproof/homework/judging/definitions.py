@@ -1,10 +1,10 @@
-"""Lines that give something a name or pose a problem, told apart from those that claim something."""
+"""Lines that give something a name, told apart from those that claim something."""
 
+from collections import Counter
 from contextlib import suppress
-from dataclasses import dataclass, replace
 
 from regproof.homework.expression import (
-    BLANK,
+    ZERO,
     Expr,
     Op,
     difference,
@@ -12,111 +12,131 @@ from regproof.homework.expression import (
     node,
     over_all,
     symbol,
+    symbols_in,
     unsquared,
 )
-from regproof.homework.judging.context import Context, Link, Problem
-from regproof.homework.judging.decision import Decider, step_for
+from regproof.homework.judging.context import Problem
+from regproof.homework.judging.decision import Decider
+from regproof.homework.judging.in_words import judge_named_result
+from regproof.homework.judging.link import Link
 from regproof.homework.limits import CannotCheck
 from regproof.homework.meaning.conventions import COEFFICIENTS, NOISES, POSITIVE, RESPONSES
+from regproof.homework.meaning.mismatch import Mismatch
 from regproof.homework.meaning.scope import Definition, Head, head_of
-from regproof.homework.meaning.shapes import Mismatch, infer
+from regproof.homework.meaning.shapes import infer
 from regproof.homework.names import BAR, ONES, is_marked, letter
 from regproof.homework.reading import cues
+from regproof.homework.reading.statement import Statement
 from regproof.homework.report import Role, Status, Step
 
 _OBJECTIVES = ("L", "J", "E", "Q", "ℓ", "RSS", "SSE", "SSR", "MSE", "Loss", "loss", "Cost", "cost")
 
 
-@dataclass
 class Definer:
-    decider: Decider
-    occurrences: dict[str, int]  # in how many statements each name stands
+    def __init__(self, decider: Decider, statements: list[Statement]) -> None:
+        self._decider, self._context = decider, decider.context
+        self._occurrences = Counter(
+            name for statement in statements for name in symbols_in(statement.expressions())
+        )
+        self._ahead: dict[str, Definition] = {}  # the first formula that the file gives each name
+        for statement in reversed(statements):
+            first, second = statement.sides[0].expr, statement.sides[1 % len(statement.sides)].expr
+            head = head_of(first) if first and statement.relations[:1] in (("=",), ("≔",)) else None
+            if head and second and head.name not in second.symbols():
+                self._ahead[head.name] = Definition(head, second, statement.line, statement.section)
 
-    @property
-    def context(self) -> Context:
-        return self.decider.context
-
-    def pose(self, optimum: Expr, line: int) -> Problem:
-        objective, *variables = optimum.args
-        head = head_of(objective)
-        if variables == [symbol("?")]:
-            variables = list(head.parameters) if head else []
-        problem = Problem(objective, line, tuple(variables), optimum.name.removeprefix("arg"))
-        self.context.problems.append(problem)
-        self.context.is_solving = False
-        return problem
-
-    def define(self, link: Link, ends_chain: bool) -> Step | None:
-        """The step if the first link of a chain is a definition; None if it claims something."""
-        head = head_of(unsquared(link.left))
+    def define(self, link: Link) -> Step | None:
+        """The step if the link is a definition; None if it claims something."""
+        head = head_of(unsquared(link.left)) if link.is_first and link.relation in "=≔∝" else None
         if head is None or letter(head.name) in ("I", ONES):
-            return None
+            return self._names_its_value(link)
         if step := self._model(head, link):
             return step
-        if self._stands_for_a_solution(head, link):
+        if self._stands_for_a_solution(head, link) or not self._is_new(head, link):
             return None
-        if not self._is_new(head, link):
-            return None
-        if step := self._claim_under_a_new_name(head, link):
-            self.record(head, link)
+        step = judge_named_result(head, link, self._decider)
+        self._record(head, link)
+        if step:
             return step
-        self.record(head, link)
-        if mismatch := self._mismatch(head, link):
-            return self.decider.mismatched(link, Role.DEFINITION, mismatch)
-        if reason := self._why_it_may_be_a_result(head, link, ends_chain):
-            return step_for(link, Role.ANSWER, Status.NOT_CHECKED, reason)
-        return step_for(link, Role.DEFINITION, Status.GIVEN)
+        if mismatch := self._mismatch(link.right):
+            return self._decider.mismatched(link, Role.DEFINITION, mismatch)
+        if reason := self._why_it_may_be_a_result(head, link):
+            return link.step(Role.ANSWER, Status.NOT_CHECKED, reason)
+        return link.step(Role.DEFINITION, Status.GIVEN)
 
-    def record(self, head: Head, link: Link) -> None:
-        context, statement = self.context, link.statement
+    def look_ahead(self, link: Link) -> None:
+        """A symbol that a claim brings in may be explained a line later: "… with λ = σ²/τ²"."""
+        for name in link.right.symbols() - link.left.symbols():
+            later = self._ahead.get(name)
+            is_variable = is_marked(name) or letter(name) in (*COEFFICIENTS, *RESPONSES)
+            if later and later.line >= link.line and self._is_unheard_of(name) and not is_variable:
+                if later.body.symbols() and later.section == link.statement.section:
+                    self._context.scope.define(later)
+
+    def _is_unheard_of(self, name: str) -> bool:
+        context = self._context
+        bodies = [definition.body for definition in context.scope.definitions.values()]
+        known = symbols_in([*bodies, *(problem.objective for problem in context.problems)])
+        known |= context.used | context.conventions.sizes | {"I", ONES}
+        return name not in known and not context.scope.defines(name)
+
+    def _names_its_value(self, link: Link) -> Step | None:
+        """A chain may end in a new name: … =: H."""
+        head = head_of(link.right)
+        if head is None or link.relation not in "=≔≕" or link.left.has(Op.OPTIMUM):
+            return None
+        is_marked_as_new = link.relation != "=" or (
+            not link.is_first and self._occurrences[head.name] > 1 and head.name not in self._ahead
+        )
+        is_variable = is_marked(head.name) or letter(head.name) in (*COEFFICIENTS, *RESPONSES, "I")
+        is_in_chain = head.name in symbols_in([link.left, *link.earlier])
+        if not is_marked_as_new or is_variable or is_in_chain or not self._is_unheard_of(head.name):
+            return None
+        self._context.scope.define(Definition(head, link.left, link.line, link.statement.section))
+        return link.step(Role.DEFINITION, Status.GIVEN)
+
+    def _record(self, head: Head, link: Link) -> None:
+        context = self._context
         body = link.right if unsquared(link.left) == link.left else function("sqrt", link.right)
-        context.scope.define(Definition(head, body, link.line, statement.section))
+        context.scope.define(Definition(head, body, link.line, link.statement.section))
         context.doubted.pop(head.name, None)
         is_objective = (
             head.name in context.conventions.optimised or letter(head.name) in _OBJECTIVES
         )
         if (head.parameters or is_objective) and not head.indices and not is_marked(head.name):
-            context.problems.append(Problem(body, link.line, head.parameters, "", head.name))
-            context.is_solving = False
+            context.pose(Problem(body, link.line, head.parameters, name=head.name))
 
     def _model(self, head: Head, link: Link) -> Step | None:
-        """y = Xβ + ε says what ε is; the data y stay fixed when β varies."""
-        context, terms = self.context, link.right.terms
-        names = link.right.symbols()
-        if (
-            head.name not in RESPONSES
-            or head.parameters
-            or head.name in context.conventions.differentiands
-        ):
+        """A formula for the data y. They stay free: only the noise in it is defined by it."""
+        context, names = self._context, link.right.symbols()
+        is_data = head.name in RESPONSES and head.name not in context.conventions.differentiands
+        if not is_data or head.parameters or not names or context.scope.defines(head.name):
             return None
-        if (
-            not names
-            or context.scope.defines(head.name)
-            or any(map(is_marked, names))
-            and head.name in context.used
-        ):
-            return None
-        last = terms[-1]
-        if len(terms) > 1 and last.is_variable and letter(last.unindexed.name) in NOISES:
-            noise, name = context.scope.noise, last.unindexed.name
-            if context.scope.defines(name):
+        *signal, last = link.right.terms
+        if signal and last.is_variable and last.unindexed.name in NOISES:
+            if context.scope.defines(last.unindexed.name):
                 return None
-            rest, whole = difference(link.left, node(Op.ADD, *terms[:-1])), link.right
-            if head.indices:
-                rest, whole = (over_all("stack", part, head.indices[0]) for part in (rest, whole))
-            context.scope.define(Definition(Head(name), rest, link.line))
-            if letter(name) == name:
-                noise.name, noise.response = name, (symbol(head.name), whole)
-                if cues.NOISE_HAS_MEAN_ZERO.search(context.conventions.prose):
-                    noise.mean = Expr(Op.NUMBER, name="0")
+            self._define_noise(head, link, node(Op.ADD, *signal), last.unindexed.name)
         elif head.name in context.used:
             return None
-        elif link.statement.follows(cues.ASSUMES) and "model" not in link.statement.before:
-            context.doubted[head.name] = link.line
-        return step_for(link, Role.DEFINITION, Status.GIVEN, "the model")
+        elif link.statement.follows(cues.ASSUMES) and not link.statement.follows(
+            cues.NAMES_A_MODEL
+        ):
+            context.doubted[head.name] = f"line {link.line} may fix it exactly"
+        return link.step(Role.DEFINITION, Status.GIVEN, "the model")
+
+    def _define_noise(self, head: Head, link: Link, signal: Expr, name: str) -> None:
+        scope = self._context.scope
+        rest, whole = difference(link.left, signal), link.right
+        if head.indices:
+            rest, whole = (over_all("stack", part, head.indices[0]) for part in (rest, whole))
+        scope.define(Definition(Head(name), rest, link.line))
+        scope.noise.name, scope.noise.response = name, (symbol(head.name), whole)
+        if cues.NOISE_HAS_MEAN_ZERO.search(self._context.conventions.prose):
+            scope.noise.mean = ZERO
 
     def _stands_for_a_solution(self, head: Head, link: Link) -> bool:
-        context = self.context
+        context = self._context
         if head.name in context.solutions:
             return True
         if head.parameters and not is_marked(head.name):
@@ -125,141 +145,74 @@ class Definer:
             posed = context.problem_about([head.name])
         except CannotCheck:
             return is_marked(head.name) or letter(head.name) in COEFFICIENTS
-        if letter(head.name) == "σ" and "σ" in context.conventions.differentiated:
-            return True
-        is_substitution = (
-            link.statement.follows(cues.DEFINES)
-            and posed is not None
-            and head.name in posed.names
-            and any(
-                self.occurrences[n] and n not in context.used | posed.objective.symbols()
-                for n in link.right.symbols()
-            )
-        )
-        return posed is not None and not is_substitution
+        # "Write w = ŵ + d" substitutes for the variable.
+        brings_in = any(self._is_unheard_of(n) and not is_marked(n) for n in link.right.symbols())
+        return posed is not None and not (brings_in and link.statement.follows(cues.DEFINES))
 
     def _is_new(self, head: Head, link: Link) -> bool:
-        context, statement = self.context, link.statement
-        is_announced = link.relation == "≔" or statement.follows(cues.DEFINES)
-        if head.name in link.right.symbols() and not head.indices:
+        context, name = self._context, head.name
+        is_announced = link.relation == "≔" or link.statement.follows(cues.DEFINES)
+        if name in link.right.symbols() and not head.indices:
             return False
-        if (
-            not link.right.symbols()
-            and not link.right.has(Op.MATRIX)
-            and (
-                head.indices
-                or BAR in head.name
-                or not is_announced
-                or head.name in context.conventions.sizes
-            )
-        ):
+        if not link.right.symbols() and not link.right.has(Op.MATRIX, Op.GROUP):
+            is_free = not (head.indices or BAR in name or name in context.conventions.sizes)
+            return is_announced and is_free
+        if old := context.scope.definitions.get(head.key):
+            return old.body == link.right or self._redefines(old, head, link, is_announced)
+        if context.scope.defines(name):
             return False
-        if BAR in head.name and not context.scope.defines(head.name):
-            return (is_announced or head.name not in context.used) and link.right.has(
-                Op.REDUCE, Op.TRANSPOSE
-            )
-        old = context.scope.definitions.get(head.key)
-        if (
-            old
-            and len(old.head.parameters) in (len(head.parameters), 0)
-            or old
-            and not head.parameters
-        ):
-            return self._redefines(old, head, link, is_announced)
-        if context.scope.defines(head.name) and not old:
+        if BAR in name:  # it is the mean already, unless this says otherwise
+            is_average = link.right.has(Op.REDUCE, Op.TRANSPOSE)
+            return is_average and (is_announced or name not in context.used)
+        if name in symbols_in(fact for fact in context.facts if fact.name == "="):
             return False
-        is_constrained = any(
-            head.name in fact.symbols() for fact in context.facts if fact.name == "="
-        )
-        is_free = head.name not in context.used and not is_constrained
-        return is_free or bool(head.parameters) or (is_announced and not is_constrained)
+        return is_announced or bool(head.parameters) or name not in context.used
 
     def _redefines(self, old: Definition, head: Head, link: Link, is_announced: bool) -> bool:
         """A second formula for a name is a claim, unless it starts another problem."""
-        context, statement = self.context, link.statement
-        if (
-            any(is_marked(p.name) or p.name in context.solutions for p in head.parameters)
-            and head.parameters != old.head.parameters
-        ):
+        context, statement = self._context, link.statement
+        is_at_a_point = head.parameters != old.head.parameters and any(
+            is_marked(name) or name in context.solutions or name in old.body.symbols()
+            for name in symbols_in(head.parameters) - symbols_in(old.head.parameters)
+        )
+        if is_at_a_point or self._decider.passing(link):
             return False
-        if self.decider.passing(link):
-            return False
+        is_elsewhere = statement.section != old.section or statement.follows(cues.STARTS_ANEW)
+        if is_announced or (is_elsewhere and statement.follows(cues.BEFORE_AN_OBJECTIVE)):
+            return True
         with suppress(CannotCheck):
             before, now = (context.scope.expand(body).symbols() for body in (old.body, link.right))
-            adds_a_penalty = (
-                any(letter(name) in POSITIVE for name in now - before) and not context.case
-            )
-            is_elsewhere = statement.section != old.section or cues.STARTS_ANEW.search(
-                statement.sentence
-            )
-            is_another = bool(now - before - context.conventions.sizes) and bool(is_elsewhere)
-            is_said = (
-                is_announced or statement.follows(cues.BEFORE_AN_OBJECTIVE) and bool(is_elsewhere)
-            )
-            return is_said or is_another or (adds_a_penalty and bool(head.parameters))
-        return is_announced
+            added = now - before - context.conventions.sizes
+            adds_a_penalty = any(letter(name) in POSITIVE for name in added) and not context.case
+            return bool(added and is_elsewhere) or (adds_a_penalty and bool(head.parameters))
+        return False
 
-    def _claim_under_a_new_name(self, head: Head, link: Link) -> Step | None:
-        """ "The minimiser is b = …" and "the gradient is g = …" are claims, whatever the letter."""
-        context, words = self.context, link.statement.sentence[-80:]
-        if not context.problems or head.indices or link.statement.follows(cues.DEFINES):
-            return None
-        with suppress(CannotCheck):
-            posed = context.posed(context.problems[-1])
-            if len(posed.variables) != 1 or head.name in context.conventions.optimised:
-                return None
-            gradient = node(Op.DERIVATIVE, posed.problem.objective, posed.variables[0])
-            if cues.NAMES_A_HESSIAN.search(words):
-                meant = node(Op.DERIVATIVE, gradient, posed.variables[0])
-            elif letter(head.name) in ("g", "G", "grad") and cues.NAMES_A_GRADIENT.search(words):
-                meant = gradient
-            elif (
-                not head.parameters
-                and not posed.names & link.right.symbols()
-                and (
-                    letter(head.name) in (*COEFFICIENTS, "b", "x")
-                    and (
-                        is_marked(head.name)
-                        or cues.NAMES_THE_SOLUTION.search(words)
-                        or cues.SETS_TO_ZERO.search(words)
-                    )
-                )
-            ):
-                meant = posed.variables[0]
-            else:
-                return None
-            step = self.decider.passing(replace(link, left=meant, relation="="))
-            reason = f"it is not what the words before it say, or they were misread"
-            found = step_for(link, Role.ANSWER, Status.NOT_CHECKED, reason)
-            return replace(step, read_as=found.read_as) if step else found
-        return None
-
-    def _mismatch(self, head: Head, link: Link) -> Mismatch | None:
-        context = self.context
+    def _mismatch(self, body: Expr) -> Mismatch | None:
+        """A new part of the file may reuse a letter that an earlier part declared."""
+        context = self._context
         try:
-            infer([context.scope.expand(link.right)], context.setting, context.budget)
+            expanded = context.scope.expand(body)
+            infer([expanded], context.setting, context.budget)
         except Mismatch as mismatch:
+            if context.setting.forget_earlier_sections(expanded.symbols()):
+                return self._mismatch(body)
             return mismatch if mismatch.certain else None
-        except CannotCheck:  # it may use a name that is defined further on
+        except CannotCheck:  # it may use a function that is defined further on
             pass
         return None
 
-    def _why_it_may_be_a_result(self, head: Head, link: Link, ends_chain: bool) -> str:
+    def _why_it_may_be_a_result(self, head: Head, link: Link) -> str:
         statement = link.statement
-        if (
-            link.relation == "≔"
-            or statement.follows(cues.DEFINES)
-            or (head.parameters and not is_marked(head.name))
-        ):
+        is_function = head.parameters and not is_marked(head.name)
+        if link.relation == "≔" or statement.follows(cues.DEFINES) or is_function:
             return ""
         is_estimate = letter(head.name) in COEFFICIENTS
         if is_estimate and cues.SETS_TO_ZERO.search(statement.sentence):
             return "it is given as a solution, but no objective is stated"
-        is_idle = ends_chain and self.occurrences[head.name] == 1
-        mentions_unknown = any(letter(name) in COEFFICIENTS for name in link.right.symbols())
-        is_late = bool(self.context.used) and not (
-            mentions_unknown and letter(head.name) in (*RESPONSES, *NOISES, "r")
+        is_idle = link.is_last and self._occurrences[head.name] == 1
+        is_prediction = letter(head.name) in (*RESPONSES, *NOISES, "r") and any(
+            letter(name) in COEFFICIENTS for name in link.right.symbols()
         )
-        if is_idle and (is_estimate or is_late):
+        if is_idle and (is_estimate or (self._context.used and not is_prediction)):
             return "it reads as a result, but no formula says what it should equal"
         return ""

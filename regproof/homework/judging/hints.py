@@ -14,12 +14,13 @@ from regproof.homework.expression import (
     product,
     symbol,
 )
-from regproof.homework.judging.context import Context, Link
+from regproof.homework.judging.context import Context
+from regproof.homework.judging.link import Link
 from regproof.homework.judging.readings import readings
-from regproof.homework.judging.trial import Claim, holds
+from regproof.homework.judging.trial import Claim
 from regproof.homework.limits import CannotCheck
-from regproof.homework.meaning.shapes import Mismatch
 from regproof.homework.spelling import spell
+from regproof.homework.structure import Structure
 
 _MOST_CHANGES = 120
 _Change = tuple[Expr, str]
@@ -27,15 +28,14 @@ _Change = tuple[Expr, str]
 
 def hint(link: Link, claim: Claim, context: Context) -> str:
     for name in sorted(name for name in claim.left.symbols() if name[0].isupper()):
-        with suppress(CannotCheck, Mismatch):
-            if holds(claim, context.setting.supposing(name, {"symmetric"}), context.budget):
-                return f"It holds only for a symmetric {name}, and nothing says that {name} is."
+        if context.confirms(claim, context.setting.supposing([name], {Structure.SYMMETRIC})):
+            return f"It holds only for a symmetric {name}, and nothing says that {name} is."
     changed = [(replace(link, right=side), text) for side, text in _changes(link.right, context)]
     if link.is_first and claim.optima and not link.left.is_variable:
         changed += [(replace(link, left=side), text) for side, text in _changes(link.left, context)]
     for candidate, text in islice(changed, _MOST_CHANGES):
-        with suppress(CannotCheck, Mismatch):
-            if holds(readings(candidate, context)[-1].claim, context.setting, context.budget):
+        with suppress(CannotCheck):
+            if context.confirms(readings(candidate, context)[-1].claim):
                 return text
     return ""
 

@@ -17,15 +17,18 @@ from regproof.homework.expression import (
     node,
     product,
     symbol,
+    symbols_in,
     unsquared,
 )
-from regproof.homework.judging.context import Context, Link, Posed
+from regproof.homework.judging.context import Context, Posed
+from regproof.homework.judging.link import Link
 from regproof.homework.judging.trial import Claim, Optimum
 from regproof.homework.limits import CannotCheck
 from regproof.homework.names import is_marked, letter, unmarked
 from regproof.homework.reading import cues
 from regproof.homework.report import Role
 
+UP_TO_A_CONSTANT = "up to a constant"
 _CONSTANTS = ("const", "constant", "Const", "C")
 _DERIVATIVES = (Op.DERIVATIVE, Op.SUBDIFFERENTIAL)
 
@@ -40,37 +43,25 @@ class Reading:
 def readings(link: Link, context: Context) -> list[Reading]:
     """The last is the one whose counterexample refutes them all."""
     found = list(_Readings(link, context).all())
-    problem = context.problems[-1] if context.problems else None
-    outdated = {
-        key
+    posed_on = context.problems[-1].line if context.problems else 0
+    current = {
+        key: definition
         for key, definition in context.scope.definitions.items()
-        if problem and definition.line < problem.line and _is_plain_solution(key[0])
+        if not (key[0] in link.names and _is_unlabelled(key[0]) and definition.line < posed_on)
     }
-    if outdated & {(name, 0) for name in link.left.symbols() | link.right.symbols()}:
-        # ŵ was worked out for an earlier problem, and may now stand for the solution of this one.
-        kept = {k: v for k, v in context.scope.definitions.items() if k not in outdated}
-        anew = list(
-            _Readings(link, replace(context, scope=replace(context.scope, definitions=kept))).all()
-        )
-        found = anew if anew[-1].role is Role.ANSWER else found + anew
-    return found
+    if len(current) == len(context.scope.definitions):
+        return found
+    # ŵ was worked out before this problem was posed, and may now stand for its solution.
+    forgetful = replace(context, scope=replace(context.scope, definitions=current))
+    anew = list(_Readings(link, forgetful).all())
+    if not anew[-1].claim.optima:
+        return found
+    return anew if anew[-1].role is Role.ANSWER else found + anew
 
 
-def _is_plain_solution(name: str) -> bool:
+def _is_unlabelled(name: str) -> bool:
+    """ŵ and w*, but not ŵ_OLS."""
     return is_marked(name) and len(name) == len(unmarked(name)) + 1
-
-
-def conditions_about(
-    names: set[str], conditions: Iterable[Expr], context: Context
-) -> tuple[Expr, ...]:
-    expanded = list(map(context.scope.expand, conditions))
-    sizes = context.conventions.sizes
-    whole = names | {name.upper() for name in names}
-    return tuple(
-        c
-        for c in expanded
-        if c.symbols() & whole or c.symbols() <= sizes or {n.upper() for n in c.symbols()} & names
-    )
 
 
 class _Readings:
@@ -79,181 +70,155 @@ class _Readings:
         expand = context.scope.expand
         self._left, self._right, self._head = map(expand, (link.left, link.right, link.head))
         self._names = self._left.symbols() | self._right.symbols()
+        self._names_in_case = symbols_in(map(expand, context.case))
+        self._posed = self._problem()
 
     def all(self) -> Iterator[Reading]:
-        link = self._link
-        posed = self._posed()
-        sought = self._sought(posed) if posed else None
-        if posed and sought:
+        posed = self._posed
+        if posed and (sought := self._sought(posed)):
             yield from self._as_an_answer(posed, sought)
             return
-        role = self._role()
-        plain = self._claim(posed, self._solutions(posed))
-        up_to = self._up_to_a_constant(plain, posed)
-        if link.relation != "∝" and not (up_to and self._has_constant()):
-            yield Reading(role, plain)
-        if up_to:
-            yield up_to
-        elif link.relation == "∝":
-            raise CannotCheck("it is not clear in which variable the sides are proportional")
-        elif posed and self._may_hold_only_at_the_optimum(posed):
+        role, plain = self._role(), self._claim(self._solutions(self._names))
+        terms = (*self._left.terms, *self._right.terms)
+        if self._link.relation == "∝" or any(map(_is_constant, terms)):
+            yield self._up_to_a_constant(plain)
+            return
+        if self._drops_constants_in_words():
+            yield self._up_to_a_constant(plain)
+        yield Reading(role, plain)
+        if posed and self._may_hold_only_at_the_optimum(posed):
+            role = Role.INEQUALITY if role is Role.INEQUALITY else Role.EQUATION
             for variables in self._variable_sets(posed):
-                optimum = self._optimum(posed, variables, in_place=True)
-                role = Role.INEQUALITY if role is Role.INEQUALITY else Role.EQUATION
-                yield Reading(role, self._claim(posed, [optimum]), "at the optimum")
+                yield Reading(
+                    role, self._claim([self._in_place(posed, variables)]), "at the optimum"
+                )
 
-    def _posed(self) -> Posed | None:
+    def _problem(self) -> Posed | None:
         context = self._context
-        tied = [
-            context.solutions[name] for name in sorted(self._names) if name in context.solutions
-        ]
-        if tied and not (
-            context.problems[-1].line > tied[0].line
-            and all(map(_is_plain_solution, self._names & context.solutions.keys()))
-            and context.problems[-1].name
-        ):
-            return context.posed(tied[0])
-        return context.problem_about(self._names | self._head.symbols())
+        latest = context.problem_about(self._names | self._head.symbols() | self._names_in_case)
+        for name in sorted(self._names & context.solutions.keys()):
+            if not (latest and _is_unlabelled(name) and latest.variable_for(name)):
+                return context.posed(context.solutions[name])
+        return latest
 
     def _role(self) -> Role:
-        if self._link.relation in "<>≤≥≠":
+        if self._link.relation in "<>≤≥≠≻⪰":
             return Role.INEQUALITY
-        if self._link.left.has(*_DERIVATIVES, Op.PRIME) and self._left.has(*_DERIVATIVES):
-            return Role.DERIVATIVE
-        return Role.IDENTITY
+        is_written = self._link.left.has(*_DERIVATIVES, Op.PRIME)
+        return Role.DERIVATIVE if is_written and self._left.has(*_DERIVATIVES) else Role.IDENTITY
 
     def _variable_for(self, name: str, posed: Posed) -> str | None:
-        if name in self._context.solutions and len(posed.names) == 1:
-            return posed.variable_for(name) or min(posed.names)
-        return posed.variable_for(name)
+        is_declared = name in self._context.solutions and len(posed.names) == 1
+        return posed.variable_for(name) or (min(posed.names) if is_declared else None)
 
     def _sought(self, posed: Posed) -> Expr | None:
         """The variable for which the link gives a formula, if it does."""
-        link, subject = self._link, unsquared(self._left)
-        is_new = link.is_first or link.earlier[-1].op is Op.OPTIMUM or link.head == link.left
-        if link.relation != "=" or not is_new or not subject.is_variable:
+        subject = unsquared(self._left)
+        if self._link.relation != "=" or not self._link.is_first or not subject.is_variable:
             return None
         name = subject.unindexed.name
+        if unmarked(name) in self._context.scales(posed):
+            return symbol(unmarked(name))
         variable = self._variable_for(name, posed)
-        if letter(name) == "σ" and "σ" in self._context.conventions.differentiated:
-            variable = "σ"
         if variable is None or (subject != self._left and variable != "σ"):
             return None
-        return subject.renaming(lambda each: variable if each == name else each)
+        return subject.renaming({name: variable})
 
     def _as_an_answer(self, posed: Posed, sought: Expr) -> Iterator[Reading]:
+        """It may give the best value with the other variables fixed, or with all at their best."""
         subject = unsquared(self._left)
+        name = subject.unindexed.name
         guess = self._right if subject == self._left else function("sqrt", self._right)
-        others = {n for n in self._right.symbols() if posed.variable_for(n)}
-        is_the_only = posed.variables == (sought,)
-        marked = {name for name in others if name not in posed.names}
-        alone = replace(
-            self._optimum(posed, (sought,), in_place=False),
-            receivers=((subject.unindexed.name, sought.unindexed.name),),
-            guess=guess,
-        )
-        if sought.name == "σ":
-            both = [self._optimum(posed, posed.variables, in_place=True), alone]
-            yield Reading(Role.ANSWER, self._claim(posed, both))
-            return
-        if is_the_only or not marked or sought.indices:
-            before = self._solutions(posed, marked - {subject.unindexed.name})
-            yield Reading(Role.ANSWER, self._claim(posed, [*before, alone]))
-        if not is_the_only and not (others and posed.objective.is_piecewise):
-            joint = self._optimum(posed, posed.variables, in_place=True)
-            yield Reading(Role.ANSWER, self._claim(posed, [joint]))
+        receiver = (name, sought.unindexed.name)
+        alone = Optimum(posed.objective, (sought,), posed.problem.sense, (receiver,), guess)
+        others = {each for each in self._right.symbols() if posed.variable_for(each)} - {name}
+        yield Reading(Role.ANSWER, self._claim([*self._solutions(others), alone]))
+        joint = self._in_place(posed, posed.variables)
+        is_too_hard = posed.objective.is_piecewise and self._right.symbols() & posed.names
+        if sought.name in self._context.scales(posed):
+            yield Reading(Role.ANSWER, self._claim([joint, alone]))
+        elif posed.variables != (sought,) and not is_too_hard:
+            yield Reading(Role.ANSWER, self._claim([joint]))
 
-    def _solutions(self, posed: Posed | None, among: set[str] | None = None) -> list[Optimum]:
+    def _solutions(self, names: Iterable[str]) -> list[Optimum]:
         """ŵ and w* stand for the optimum wherever they occur."""
-        names = self._names if among is None else among
         context, optima = self._context, []
         for name in sorted(names):
-            own = context.posed(context.solutions[name]) if name in context.solutions else posed
-            own = posed if posed and _is_plain_solution(name) else own
-            if own and name not in own.names and (variable := self._variable_for(name, own)):
+            posed = self._posed
+            if name in context.solutions and not (posed and _is_unlabelled(name)):
+                posed = context.posed(context.solutions[name])
+            if posed and name not in posed.names and (variable := self._variable_for(name, posed)):
+                if self._left.has(Op.MOMENT) or self._right.has(Op.MOMENT):
+                    raise CannotCheck(
+                        f"it takes an expectation of {name}, which has no formula yet"
+                    )
+                receivers = ((name, variable),)
                 optima.append(
-                    Optimum(own.objective, own.variables, own.problem.sense, ((name, variable),))
+                    Optimum(posed.objective, posed.variables, posed.problem.sense, receivers)
                 )
-        if optima and (self._left.has(Op.MOMENT) or self._right.has(Op.MOMENT)):
-            raise CannotCheck(
-                f"it takes an expectation of {optima[0].receivers[0][0]} before giving its formula"
-            )
         return optima
 
-    def _optimum(self, posed: Posed, variables: Sequence[Expr], in_place: bool) -> Optimum:
+    def _in_place(self, posed: Posed, variables: Sequence[Expr]) -> Optimum:
+        """The variables themselves take their best values."""
         varied = {variable.unindexed.name for variable in variables}
         pairs = ((name, self._variable_for(name, posed)) for name in sorted(self._names | varied))
-        receivers = tuple(
-            (name, variable)
-            for name, variable in pairs
-            if variable is not None and variable in varied and (in_place or name != variable)
-        )
+        receivers = tuple((name, variable) for name, variable in pairs if variable in varied)
         return Optimum(posed.objective, tuple(variables), posed.problem.sense, receivers)
 
     def _variable_sets(self, posed: Posed) -> list[tuple[Expr, ...]]:
-        """An equation for a free index j may be about the one coordinate w_j."""
-        free = sorted(self._left.free_indices() | self._right.free_indices())
-        if (
-            len(free) != 1
-            or len(posed.variables) > 1
-            or posed.variables[0].indices
-            or free == ["i"]
-        ):
+        """An equation with a free index j may be about the one coordinate w_j."""
+        free = (self._left.free_indices() | self._right.free_indices()) - {"i"}
+        if len(free) != 1 or len(posed.variables) != 1 or posed.variables[0].indices:
             return [posed.variables]
-        coordinate = (node(Op.INDEX, posed.variables[0], symbol(free[0])),)
+        coordinate = (node(Op.INDEX, posed.variables[0], symbol(free.pop())),)
         return [coordinate] if posed.objective.is_piecewise else [coordinate, posed.variables]
 
     def _may_hold_only_at_the_optimum(self, posed: Posed) -> bool:
         link = self._link
-        is_about_zero = ZERO in (link.left, link.right)
-        if not self._names & posed.names and not any(
-            self._context.scope.expand(case).symbols() & posed.names for case in self._context.case
-        ):
+        if link.relation != "=":
+            return bool((self._names | self._names_in_case) & posed.names)
+        if not self._names & posed.names:
             return False
-        if any(side.has(*_DERIVATIVES) for side in (self._head, self._left, self._right)):
-            return is_about_zero or link.relation != "="
-        if is_about_zero or link.relation != "=":
+        if ZERO in (link.left, link.right):
             return True
-        expands_the_objective = self._head.op is Op.NAMED or self._head == posed.objective
-        return self._context.is_solving or (link.is_first and not expands_the_objective)
+        if any(side.has(*_DERIVATIVES) for side in (self._head, self._left, self._right)):
+            return False
+        rewrites_the_objective = self._head.op is Op.NAMED or self._head == posed.objective
+        return self._context.is_solving or (link.is_first and not rewrites_the_objective)
 
-    def _has_constant(self) -> bool:
-        return any(_is_constant(term) for side in (self._left, self._right) for term in side.terms)
+    def _drops_constants_in_words(self) -> bool:
+        is_objective = self._link.relation == "=" and not self._head.has(*_DERIVATIVES)
+        is_said = cues.DROPS_CONSTANTS.search(self._link.statement.surroundings)
+        return bool(self._posed and is_objective and is_said and self._head.defined_names())
 
-    def _up_to_a_constant(self, plain: Claim, posed: Posed | None) -> Reading | None:
+    def _up_to_a_constant(self, plain: Claim) -> Reading:
         """Each side changes alike when the variables are doubled."""
-        link = self._link
-        in_words = cues.DROPS_CONSTANTS.search(link.statement.sentence + link.statement.after[:80])
-        is_objective = (
-            link.relation == "=" and not self._head.has(*_DERIVATIVES) and self._head.op is Op.NAMED
-        )
-        if not (link.relation == "∝" or self._has_constant() or (in_words and is_objective)):
-            return None
+        posed = self._posed
         variables = posed.variables if posed else self._context.scope.unknowns(self._right)
         if not variables:
-            return None
+            raise CannotCheck("it is not clear what the constant is independent of")
         doubled = [part for variable in variables for part in (variable, product(TWO, variable))]
 
         def change(side: Expr) -> Expr:
             moved = node(Op.LET, side, *doubled)
-            return node(Op.DIVIDE, moved, side) if link.relation == "∝" else difference(moved, side)
+            is_ratio = self._link.relation == "∝"
+            return node(Op.DIVIDE, moved, side) if is_ratio else difference(moved, side)
 
         claim = replace(plain, left=change(plain.left), relation="=", right=change(plain.right))
-        return Reading(Role.IDENTITY, claim, "up to a constant")
+        return Reading(Role.IDENTITY, claim, UP_TO_A_CONSTANT)
 
-    def _claim(self, posed: Posed | None, optima: Sequence[Optimum]) -> Claim:
-        link, context = self._link, self._context
-        names = self._names.union(*(optimum.objective.symbols() for optimum in optima))
-        conditions = conditions_about(
-            names, [*context.facts, *self._case(posed), *link.conditions], context
-        )
-        if optima and any(name != variable for o in optima for name, variable in o.receivers):
-            # "If w > 0 then ŵ = …": the case is about the solution.
-            receiver = {variable: name for o in optima for name, variable in o.receivers}
-            own = [c for c in conditions if not c.symbols() & receiver.keys() & self._names]
-            conditions = tuple(
-                c.renaming(lambda n: receiver.get(n, n)) if c in own else c for c in conditions
-            )
+    def _claim(self, optima: Sequence[Optimum]) -> Claim:
+        link, context, posed = self._link, self._context, self._posed
+        names = self._names | symbols_in(optimum.objective for optimum in optima)
+        # In "if w > 0 then ŵ = …" the case is about the solution.
+        receivers = {
+            variable: name
+            for optimum in optima
+            for name, variable in optimum.receivers
+            if variable not in self._names
+        }
+        stated = context.bearing_on(names, [*context.facts, *self._case(), *link.conditions])
+        conditions = tuple(condition.renaming(receivers) for condition in stated)
         company = [posed.objective] if posed and names & posed.names else []
         if link.earlier and not link.head.has(Op.OPTIMUM):
             company.append(self._head)
@@ -261,16 +226,16 @@ class _Readings:
             self._left, link.relation, self._right, conditions, tuple(optima), tuple(company)
         )
 
-    def _case(self, posed: Posed | None) -> list[Expr]:
+    def _case(self) -> list[Expr]:
         """A formula that has cases of its own, or says when it holds, leaves the current case."""
-        link = self._link
-        if self._right.has(Op.CASES) or self._right.calls("max") and self._left.is_variable:
-            unknowns = posed.names if posed else set()
-            return [c for c in self._context.case if c.name == "=" and not c.symbols() & unknowns]
-        if link.conditions and posed:
-            on_data = not any(c.symbols() & posed.names for c in link.conditions)
-            return [] if on_data and self._left.is_variable else self._context.case
-        return self._context.case
+        case, trailing = self._context.case, self._link.conditions
+        unknowns = self._posed.names if self._posed else set()
+        is_explicit = self._left.is_variable
+        if self._link.right.has(Op.CASES) or (is_explicit and self._right.has_branches):
+            return [each for each in case if each.name == "=" and not each.symbols() & unknowns]
+        if is_explicit and trailing and not symbols_in(trailing) & unknowns:
+            return []
+        return case
 
 
 def _is_constant(term: Expr) -> bool:

@@ -19,7 +19,7 @@ from regproof.homework.expression import (
 from regproof.homework.judging.context import Context
 from regproof.homework.judging.trial import Claim, holds
 from regproof.homework.limits import CannotCheck
-from regproof.homework.meaning.shapes import Mismatch
+from regproof.homework.meaning.mismatch import Mismatch
 
 _HALF = node(Op.DIVIDE, ONE, TWO)
 
@@ -83,7 +83,7 @@ def _solved_from(claim: Claim, slip: Slip, slips: Sequence[Slip]) -> Claim:
     plain = {name: variable for each in claim.optima for name, variable in each.receivers}
 
     def renamed(expr: Expr) -> Expr:
-        return expr.renaming(lambda name: plain.get(name, name))
+        return expr.renaming(plain)
 
     def equation(of: Slip) -> Expr:
         return renamed(compare(of.right, "=", ZERO if of.left.has(Op.DERIVATIVE) else of.left))

@@ -29,7 +29,7 @@ def matching_derivation(claim: Claim, role: Role) -> str:
     if is_penalised:
         if "τ" in names:
             return "ridge/map"
-        if is_coordinate and not names & {*DESIGNS, "A"} or "j" in names:
+        if (is_coordinate and not names & {*DESIGNS, "A"}) or "j" in names:
             return "ridge/coordinate-update"
         return "ridge/gradient" if is_derivative else "ridge/closed-form"
     if defined & {"MAE", "RMSE"}:

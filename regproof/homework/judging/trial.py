@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from itertools import islice
 
 from regproof.homework.evaluation.display import display
-from regproof.homework.evaluation.evaluate import Gap, Values, related
+from regproof.homework.evaluation.evaluate import Gap, Values
+from regproof.homework.evaluation.functions import related
 from regproof.homework.evaluation.instances import Instance, Style, is_equation
-from regproof.homework.evaluation.matrices import Value, entries
+from regproof.homework.evaluation.matrices import Value, add, entries
 from regproof.homework.evaluation.numbers import Undefined
-from regproof.homework.expression import BLANK, Expr, Op, compare, symbol
+from regproof.homework.expression import BLANK, Expr, Op, compare, symbol, symbols_in
 from regproof.homework.limits import Budget, CannotCheck
 from regproof.homework.meaning.setting import Setting
 from regproof.homework.meaning.shapes import infer
@@ -21,7 +22,7 @@ from regproof.homework.spelling import spell
 # inequality may fail only in a corner, so those get many more instances.
 SMOOTH_TRIALS = 5
 PIECEWISE_TRIALS = 80
-_DRAWS_PER_TRIAL = 8
+_DRAWS_PER_TRIAL = 3
 _GENERIC = (Style(2, 1), Style(3, 2), Style(2, 3))
 _SMALL = (Style(1, 1, 2), Style(1, 2, 2), Style(2, 1, 2), Style(1, 1, 6), Style(2, 1, 4))
 _SMALL_DRAWS = 20
@@ -49,6 +50,14 @@ class Claim:
     optima: tuple[Optimum, ...] = ()
     company: tuple[Expr, ...] = ()  # formulas that bear on its shapes only
     unknowns: tuple[str, ...] = ()  # what to solve for, to meet the conditions
+
+    @property
+    def names(self) -> set[str]:
+        return symbols_in([self.left, self.right, *(each.objective for each in self.optima)])
+
+    @property
+    def solved(self) -> set[str]:
+        return {name for optimum in self.optima for name, _ in optimum.receivers}
 
 
 @dataclass(frozen=True)
@@ -97,7 +106,7 @@ class Trial:
         self._has_gap = self._wide = False
 
     def passes(self) -> bool:
-        cases = [part for part in self._stated.walk() if part.op is Op.BRANCH]
+        cases = list(_cases_in(self._stated))
         unreached, count = set(cases), 0
         for sample in self._generic_samples():
             if not sample.agrees:
@@ -120,7 +129,7 @@ class Trial:
 
     def failure(self) -> Failure:
         """Only for a claim that does not pass."""
-        generic = list(self._generic_samples()) if self._trials > SMOOTH_TRIALS else []
+        generic = list(islice(self._generic_samples(), 20)) if self._trials > SMOOTH_TRIALS else []
         small = list(islice((s for s in self._small_samples() if not s.agrees), 6))
         failed = [sample for sample in generic if not sample.agrees] or small
         failed = failed or [next(s for s in self._generic_samples() if not s.agrees)]
@@ -130,13 +139,9 @@ class Trial:
         return Failure(shortest, any(sample.agrees for sample in generic), frozenset(lines))
 
     def _generic_samples(self) -> Iterator[_Sample]:
-        draws = range(
-            max(self._trials * _DRAWS_PER_TRIAL // 2, 40)
-            if self._claim.conditions
-            else self._trials + 5
-        )
-        styles = (_GENERIC[seed % 3 if seed < 2 * SMOOTH_TRIALS else 0] for seed in draws)
-        return islice(self._samples(list(styles)), self._trials)
+        spare = max(_DRAWS_PER_TRIAL * self._trials, 40) if self._claim.conditions else 5
+        styles = [*_GENERIC * 3, *_GENERIC[:1] * (self._trials + spare)]
+        return islice(self._samples(styles), self._trials)
 
     def _small_samples(self) -> Iterator[_Sample]:
         return self._samples([style for style in _SMALL for _ in range(_SMALL_DRAWS)])
@@ -154,8 +159,7 @@ class Trial:
         instance = Instance(self._typing, self._setting, style, seed, self._budget, self._wide)
         evaluator, claim = instance.evaluator, self._claim
         conditions = [self._typed[condition] for condition in claim.conditions]
-        solved = {name for optimum in claim.optima for name, _ in optimum.receivers}
-        later = [c for c in conditions if c.symbols() & solved]
+        later = [c for c in conditions if c.symbols() & claim.solved]
         first = [c for c in conditions if c not in later]
         instance.impose([c for c in first if is_equation(c)], claim.unknowns)
         self._require(first, instance)
@@ -178,28 +182,33 @@ class Trial:
 
     def _at(self, optimum: Optimum, instance: Instance) -> Values:
         evaluator, values, guesses = instance.evaluator, instance.values, []
+        variables = [self._typed[variable] for variable in optimum.variables]
         if optimum.guess != BLANK:
             with suppress(Undefined):
-                guesses = [entries(evaluator.value(self._typed[optimum.guess], values))]
-        variables = [self._typed[variable] for variable in optimum.variables]
+                zeros = evaluator.value(variables[0], values) * 0  # a guess of 0 has any shape
+                guesses = [entries(add(zeros, evaluator.value(self._typed[optimum.guess], values)))]
         objective = self._typed[optimum.objective]
         best = evaluator.at_optimum(objective, variables, optimum.sense, values, guesses)
         return {**values, **{name: best[variable] for name, variable in optimum.receivers}}
 
     def _counterexample(self, sample: _Sample) -> Counterexample:
         claim, values = self._claim, sample.instance.values
-        parts = [self._stated, *(self._typed[optimum.objective] for optimum in claim.optima)]
-        wanted = set().union(*(part.symbols() for part in parts))
-        solved = {name for optimum in claim.optima for name, _ in optimum.receivers}
-        whole = {v.name for optimum in claim.optima for v in optimum.variables}
-        wanted -= whole - self._stated.symbols()
-        names = sorted(
-            wanted & values.keys(), key=lambda name: (name in solved, name.lower(), name)
-        )
-        best = ", ".join(spell(symbol(name)) for name in names if name in solved)
+        objectives = symbols_in(self._typed[optimum.objective] for optimum in claim.optima)
+        varied = {variable.name for optimum in claim.optima for variable in optimum.variables}
+        wanted = (self._stated.symbols() | (objectives - varied)) & values.keys()
+        names = sorted(wanted, key=lambda name: (name in claim.solved, name.lower(), name))
+        best = ", ".join(name for name in names if name in claim.solved)
         return Counterexample(
-            {spell(symbol(name)): display(values[name]) for name in names},
+            {name: display(values[name]) for name in names},
             display(sample.left),
             display(sample.right),
-            f"{best} is the true optimum for these numbers" if best else "",
+            f"{best} at the true optimum" if best else "",
         )
+
+
+def _cases_in(expr: Expr) -> Iterator[Expr]:
+    """Not those of a function at a given point, which reaches only one."""
+    if expr.op is Op.BRANCH:
+        yield expr
+    for part in expr.args if expr.op is not Op.LET else expr.args[1:]:
+        yield from _cases_in(part)

@@ -4,9 +4,10 @@ import re
 from dataclasses import replace
 
 from regproof.homework.expression import Expr, Op, difference, node, product, symbol
-from regproof.homework.judging.context import Context, Link, Posed
-from regproof.homework.judging.decision import Decider, step_for
-from regproof.homework.judging.readings import Reading, conditions_about
+from regproof.homework.judging.context import Context, Posed
+from regproof.homework.judging.decision import Decider
+from regproof.homework.judging.link import Link
+from regproof.homework.judging.readings import Reading
 from regproof.homework.judging.trial import Claim
 from regproof.homework.meaning.conventions import STEP_SIZES
 from regproof.homework.names import letter
@@ -18,23 +19,23 @@ _CURRENT = re.compile(r"[_^]\(?(?:t|old)\)?$")
 _NEW = "^new"
 
 
-def without_iteration_counts(expr: Expr, names: frozenset[str]) -> Expr:
-    """Where w^{(k+1)} occurs, it is read as w^new, and w^{(k)} as w."""
-    counters = {_NEXT.sub("", name): match[1] for name in names if (match := _NEXT.search(name))}
+def iterated(names: frozenset[str]) -> dict[str, str | None]:
+    """Each variable that has a next value, with the letter that counts its steps."""
+    return {_NEXT.sub("", name): match[1] for name in names if (match := _NEXT.search(name))}
 
-    def plain(part: Expr) -> Expr:
-        if part.op is Op.SYMBOL and letter(part.name) in counters:
-            return symbol(_CURRENT.sub("", _NEXT.sub(_NEW, part.name)))
-        if part.indices and part.indices[0].name == counters.get(part.unindexed.name, ""):
-            rest = part.indices[1:]
-            return node(Op.INDEX, part.unindexed, *rest) if rest else part.unindexed
-        return part.map(plain)
 
-    return plain(expr) if counters else expr
+def without_counters(expr: Expr, counters: dict[str, str | None]) -> Expr:
+    """w^{(k+1)} is read as w^new, and w^{(k)} as w."""
+    if expr.op is Op.SYMBOL and letter(expr.name) in counters:
+        return symbol(_CURRENT.sub("", _NEXT.sub(_NEW, expr.name)))
+    if expr.indices and expr.indices[0].name == counters.get(expr.unindexed.name):
+        rest = expr.indices[1:]
+        return node(Op.INDEX, expr.unindexed, *rest) if rest else expr.unindexed
+    return expr.map(lambda part: without_counters(part, counters))
 
 
 def is_update(link: Link, context: Context) -> bool:
-    if not link.left.is_variable:
+    if not (link.is_first and link.relation in "=≔←" and link.left.is_variable):
         return False
     name = link.left.unindexed.name
     is_a_step = link.right.op is Op.ADD and link.right.args[0] == link.left
@@ -45,41 +46,35 @@ def is_update(link: Link, context: Context) -> bool:
 
 
 def judge_update(link: Link, decider: Decider) -> Step:
-    """With a step size it must go along the gradient; without, to the minimum."""
-    context = decider.context
-    name = link.left.unindexed.name.removesuffix(_NEW)
-    old, new = (
-        link.left.renaming(lambda n, to=to: to if letter(n) == letter(name) else n)
-        for to in (name, name + _NEW)
-    )  # type: ignore[misc]
+    """With a step size it must go along the gradient; without one, to the minimum."""
+    context, written = decider.context, link.left.unindexed.name
+    name = written.removesuffix(_NEW)
     posed = context.problem_about([name])
     if posed is None:
-        return step_for(link, Role.UPDATE, Status.NOT_CHECKED, f"no objective in {name} is stated")
-    written = context.scope.expand(link.right)
-    rates = [
-        each
-        for each in sorted(written.symbols() - posed.objective.symbols())
-        if letter(each) in STEP_SIZES
-    ]
+        return link.step(Role.UPDATE, Status.NOT_CHECKED, f"no objective in {name} is stated")
+    new_symbols = context.scope.expand(link.right).symbols() - posed.objective.symbols()
+    rates = sorted(each for each in new_symbols if letter(each) in STEP_SIZES)
     if rates:
-        step = _judge_gradient_step(link, old, symbol(rates[0]), posed, decider)
+        old = link.left.renaming({written: name})
+        step = _gradient_step(replace(link, left=old), symbol(rates[0]), posed, decider)
     else:
+        new = link.left.renaming({written: name + _NEW})
         step = decider.decide(replace(link, left=new, relation="="))
-    return replace(step, role=Role.UPDATE, read_as=step_for(link, Role.UPDATE, step.status).read_as)
+    return replace(step, role=Role.UPDATE, read_as=link.reading)
 
 
-def _judge_gradient_step(link: Link, old: Expr, rate: Expr, posed: Posed, decider: Decider) -> Step:
-    context = decider.context
-    move = product(rate, node(Op.DERIVATIVE, posed.objective, old))
-    ascends = posed.problem.sense == "max" or re.search("ascent|上升", context.conventions.prose)
-    due = node(Op.ADD, old, move) if ascends else difference(old, move)
-    written = context.scope.expand(link.right)
-    conditions = conditions_about(due.symbols(), [*context.facts, *context.case], context)
-    claim = Claim(due, "=", written, conditions)
+def _gradient_step(link: Link, rate: Expr, posed: Posed, decider: Decider) -> Step:
+    context, prose = decider.context, decider.context.conventions.prose
+    objective = node(Op.NAMED, posed.objective, name=posed.problem.name)
+    move = product(rate, node(Op.DERIVATIVE, objective, link.left))
+    ascends = posed.problem.sense == "max" or cues.ASCENDS.search(prose)
+    due = node(Op.ADD, link.left, move) if ascends else difference(link.left, move)
+    conditions = context.bearing_on(due.symbols(), [*context.facts, *context.case])
+    claim = Claim(due, "=", context.scope.expand(link.right), conditions)
     step = decider.decide(replace(link, left=due, relation="="), [Reading(Role.UPDATE, claim)])
-    may_be_meant = step.hint.startswith("A factor") and cues.RESCALES.search(
-        context.conventions.prose
-    )
-    if step.status is Status.WRONG and may_be_meant:
-        return step_for(link, Role.UPDATE, Status.NOT_CHECKED, "it rescales the step size in words")
+    if step.status is Status.WRONG and cues.RESCALES.search(prose):
+        return link.step(Role.UPDATE, Status.NOT_CHECKED, "the step size is rescaled in words")
+    if step.counterexample:
+        note = "on the left, the true gradient step"
+        return replace(step, counterexample=replace(step.counterexample, note=note))
     return step

@@ -2,10 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
-from regproof.homework.expression import ONE, Expr, Op, difference, symbol, under_scripts
+from regproof.homework.expression import ONE, Expr, Op, symbols_in, under_scripts
 from regproof.homework.names import letter, unmarked
+from regproof.homework.reading import cues
 from regproof.homework.reading.statements import Document
+from regproof.homework.structure import Structure
 
 DESIGNS = ("X", "Φ")
 RESPONSES = ("y", "Y", "t")
@@ -18,17 +21,21 @@ STEP_SIZES = ("α", "η", "γ", "μ", "ε", "t", "s")
 @dataclass(frozen=True)
 class Conventions:
     prose: str
+    structures: frozenset[Structure]  # those that the prose names
+    has_an_svd: bool
+    uses_matrices: bool
     names: frozenset[str]
     vectors: frozenset[str]  # transposed, in bold or in a norm somewhere
     sliced: frozenset[str]  # the same of their indexed form: x_i is a row, not an entry
+    multiplied: frozenset[str]  # the w of Xw
+    fitted: frozenset[str]  # the A of ‖Ax − b‖
     differentiated: frozenset[str]  # the variables of derivatives and minima
-    optimised: frozenset[str]  # the names that stand under them
     differentiands: frozenset[str]  # the y of ∂y/∂x
+    optimised: frozenset[str]  # the names that stand under a derivative or a minimum
     shares: frozenset[str]  # ρ, where 1 − ρ occurs
     sizes: frozenset[str]
     samples: str
     features: str
-    uses_matrices: bool
 
 
 def conventions_of(document: Document) -> Conventions:
@@ -39,26 +46,58 @@ def conventions_of(document: Document) -> Conventions:
     vectors = {each.name for each in as_vectors} | (document.bold & names)
     operators = [node for node in nodes if node.op in (Op.DERIVATIVE, Op.OPTIMUM)]
     primed = {node.args[0].name for node in nodes if node.op is Op.PRIME}
-    written_sizes = list(_written_sizes(document, nodes))
-    samples = _size_named(written_sizes, "samples", [n for n in "mNn" if n in names] + ["n"])
-    guesses = [name for name in "pdn" if name in names - vectors] + ["p"]
-    features = _size_named(written_sizes, "features", [n for n in guesses if n != samples])
+    sizes = list(_written_sizes(document, nodes))
+    samples = _size_named(sizes, "samples", [name for name in "mNn" if name in names] + ["n"])
+    usual_features = [name for name in "pdn" if name in names - vectors - {samples}]
+    features = _size_named(sizes, "features", [*usual_features, "p"])
+    complements = {node.args[1].args[0].name for node in nodes if _is_one_minus(node)}
     return Conventions(
         prose=document.prose,
+        structures=frozenset(cues.structures_named(document.prose)),
+        has_an_svd=bool(cues.SPEAKS_OF_AN_SVD.search(document.prose)),
+        uses_matrices=bool(as_vectors) or _shows_matrices(nodes, names, document.prose),
         names=frozenset(names),
         vectors=frozenset(vectors | set(map(unmarked, vectors))),
         sliced=frozenset(each.unindexed.name for each in as_vectors if len(each.indices) == 1),
+        multiplied=frozenset(vector for _, vector in _matrix_products(nodes)),
+        fitted=frozenset(_fitted(nodes)),
         differentiated=frozenset(v.unindexed.name for op in operators for v in op.args[1:]),
-        optimised=frozenset(primed.union(*(op.args[0].symbols() for op in operators))),
         differentiands=frozenset(op.args[0].unindexed.name for op in operators),
-        shares=frozenset(
-            name for name in names & {"ρ", "α", "r", "t"} if difference(ONE, symbol(name)) in nodes
-        ),
-        sizes=frozenset({name for _, name in written_sizes} | {samples} | {features} - vectors),
+        optimised=frozenset(primed | symbols_in(op.args[0] for op in operators)),
+        shares=frozenset(complements & {"ρ", "α", "r", "t"}),
+        sizes=frozenset({samples, features, *(name for _, name in sizes)} - vectors),
         samples=samples,
         features=features,
-        uses_matrices=bool(as_vectors) or any(node.op is Op.TRANSPOSE for node in nodes),
     )
+
+
+def _is_one_minus(node: Expr) -> bool:
+    return node.op is Op.ADD and node.args[0] == ONE and node.args[1].op is Op.NEGATE
+
+
+def _shows_matrices(nodes: Iterable[Expr], names: set[str], prose: str) -> bool:
+    is_written = any(
+        node.op is Op.TRANSPOSE or (node.name.endswith("reals") and len(node.args) == 2)
+        for node in nodes
+    )
+    only_capitals = all(name[0].isupper() for name in names)
+    return is_written or only_capitals or "I" in names or bool(cues.NAMES_A_MATRIX.search(prose))
+
+
+def _matrix_products(nodes: Iterable[Expr]) -> Iterator[tuple[str, str]]:
+    for node in nodes:
+        for left, right in pairwise(node.args if node.op is Op.PRODUCT else ()):
+            if left.op is right.op is Op.SYMBOL and left.name.isupper():
+                yield left.name, right.name
+
+
+def _fitted(nodes: Iterable[Expr]) -> Iterator[str]:
+    for node in nodes:
+        if node.op is Op.TRANSPOSE or node.name == "norm2":
+            terms = node.args[0].bare.terms
+            unsigned = [term.args[0] if term.op is Op.NEGATE else term for term in terms]
+            if len(terms) == 2 and any(term.op is Op.SYMBOL for term in unsigned):
+                yield from (matrix for matrix, _ in _matrix_products(unsigned))
 
 
 def _used_as_vectors(nodes: Iterable[Expr]) -> Iterator[Expr]:
@@ -68,7 +107,7 @@ def _used_as_vectors(nodes: Iterable[Expr]) -> Iterator[Expr]:
         elif node.op is Op.FUNCTION and node.name.startswith("norm"):
             yield node.args[0]
         elif node.op is Op.PRODUCT:  # a prime before a bracket may be a derivative
-            for factor, following in zip(node.args, node.args[1:], strict=False):
+            for factor, following in pairwise(node.args):
                 if factor.op is Op.PRIME and under_scripts(following)[0].op is not Op.GROUP:
                     yield factor.args[0]
 

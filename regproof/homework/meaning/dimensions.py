@@ -19,10 +19,21 @@ class Dimensions:
     def __init__(self) -> None:
         self._known: dict[str, Dimension] = {}
         self._numbers = count()
+        self._labels: dict[str, int] = {}
         self._apart: list[Shape] = [(ROWS, COLUMNS)]
 
     def fresh(self) -> Dimension:
         return (f"?{next(self._numbers)}",)
+
+    def keep_apart(self, first: Dimension, second: Dimension) -> None:
+        self._apart.append((first, second))
+
+    def label(self, atom: str) -> str:
+        """A name to show: k₁, k₂ and so on for those that the file has not named."""
+        if not atom.startswith("?"):
+            return atom
+        position = self._labels.setdefault(atom, len(self._labels) + 1)
+        return "k" + str(position).translate(str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉"))
 
     def resolve(self, dimension: Dimension) -> Dimension:
         if len(dimension) == 1 and dimension[0] not in self._known:

@@ -1,5 +1,6 @@
 """Definitions, and the writing out of a formula in terms of free symbols alone."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -106,7 +107,10 @@ class Scope:
             return tuple(parameters)
         if parameters:
             data = (*DESIGNS, *RESPONSES, *POSITIVE)
-            intercept = () if "α" not in self.conventions.differentiated else ("α",)
+            intercept = {"α"} & {
+                *self.conventions.differentiated,
+                *map(unmarked, filter(is_marked, self.conventions.names)),
+            }
             return tuple(
                 parameter
                 for parameter in parameters
@@ -116,7 +120,7 @@ class Scope:
         varied = {name for name in names & self.conventions.differentiated if name != "σ"}
         usual = {name for name in names if letter(name) in COEFFICIENTS}
         plain = {name for name in usual if name == letter(name)}
-        return tuple(map(symbol, sorted(varied | (plain or usual) if not varied else varied)))
+        return tuple(map(symbol, sorted(varied or plain or usual)))
 
 
 class _Expansion:
@@ -150,7 +154,7 @@ class _Expansion:
                 return self._derivative(expr)
             case Op.OPTIMUM:
                 body = self.of(expr.args[0])
-                unsaid = expr.args[1] == symbol("?")
+                unsaid = expr.args[1] == BLANK
                 variables = self._variables_of(expr.args[0], body) if unsaid else expr.args[1:]
                 return expr.with_args(body, *variables)
             case Op.MOMENT:
@@ -195,6 +199,12 @@ class _Expansion:
             return node(Op.NAMED, entries, name=name)
         if BAR in name:
             return node(Op.NAMED, self._mean(symbol(name.replace(BAR, ""))), name=name)
+        if sums := re.fullmatch(r"[SL]_([xy])([xy])", name):
+            centred = [
+                difference(node(Op.INDEX, symbol(v), _SAMPLE), symbol(v + BAR))
+                for v in sums.groups()
+            ]
+            return node(Op.NAMED, self.of(over_all("sum", product(*centred), _SAMPLE)), name=name)
         if letter(name) in ("I", ONES):
             return node(Op.IDENTITY if letter(name) == "I" else Op.ONES, name=name)
         return function("π") if name == "π" else variable
@@ -256,7 +266,9 @@ class _Expansion:
         is_matrix = callee.name in ("H", "P", "M", "A")
         if is_matrix and letter(arguments[0].name) not in POSITIVE:
             return None
-        variables = [argument.renaming(unmarked) for argument in arguments]
+        variables = [
+            argument.renaming({argument.name: unmarked(argument.name)}) for argument in arguments
+        ]
         if not all(variable.name in body.symbols() for variable in variables):
             return None
         pairs = zip(variables, map(self.of, arguments), strict=True)
@@ -292,9 +304,11 @@ class _Expansion:
         body = self.of(written)
         if variable == BLANK:
             variables = self._variables_of(written, body)
-            if len(variables) != 1:
+            partials = [_at_the_argument(expr.with_args(body, each)) for each in variables]
+            if len(partials) > 1 and (written.op is Op.DERIVATIVE or expr.op is not Op.DERIVATIVE):
                 raise CannotCheck("it is not clear with respect to what it differentiates")
-            return _at_the_argument(expr.with_args(body, variables[0]))
+            rows = [node(Op.ROW, partial) for partial in partials]
+            return partials[0] if len(partials) == 1 else node(Op.MATRIX, *rows)
         if len(variable.indices) == 2:
             variable = node(Op.INDEX, symbol(capital(variable.unindexed.name)), *variable.indices)
         derivative = expr.with_args(body, variable)

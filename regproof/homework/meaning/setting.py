@@ -1,55 +1,73 @@
 """What has been stated so far about the symbols that are free to take any value."""
 
+from collections.abc import Iterable, Set
 from dataclasses import dataclass, field, replace
 
 from regproof.homework.expression import Dimension, Expr, Op, Shape
 from regproof.homework.limits import MAX_RANGE, CannotCheck
 from regproof.homework.meaning.conventions import POSITIVE, Conventions
 from regproof.homework.names import letter
-from regproof.homework.reading import cues
+from regproof.homework.structure import Structure
 
 UNIT: Dimension = ("1",)
 SCALAR: Shape = (UNIT, UNIT)
 
+_IN_AN_SVD = {
+    "U": Structure.ORTHONORMAL,
+    "V": Structure.ORTHONORMAL,
+    **dict.fromkeys("DΣS", Structure.DIAGONAL),
+}
 
-@dataclass(frozen=True)
+
+@dataclass
 class Setting:
     conventions: Conventions
+    section: int = 0
     # By name and number of indices: x_i ∈ ℝ^d declares ("x", 1).
     shapes: dict[tuple[str, int], Shape] = field(default_factory=dict)
-    structures: dict[str, frozenset[str]] = field(default_factory=dict)
+    structures: dict[str, frozenset[Structure]] = field(default_factory=dict)
+    _stated_in: dict[str, int] = field(default_factory=dict)
 
     def declare(self, variable: Expr, sizes: tuple[Expr, ...]) -> None:
+        name = variable.unindexed.name
         rows, columns, *_ = (*map(dimension, sizes), UNIT, UNIT)
-        key = variable.unindexed.name, len(variable.indices)
-        if key in self.shapes and not variable.indices:
-            self.structures.pop(key[0], None)
-        self.shapes[key] = rows, columns
+        self.forget_earlier_sections([name])
+        self.shapes[name, len(variable.indices)] = rows, columns
+        self._stated_in[name] = self.section
 
-    def describe(self, name: str, structures: set[str]) -> None:
-        self.structures[name] = self.structures.get(name, frozenset()) | structures
+    def describe(self, name: str, structures: Set[Structure]) -> None:
+        if structures:
+            self.structures[name] = self.structures.get(name, frozenset()) | structures
+            self._stated_in[name] = self.section
 
-    def supposing(self, name: str, structures: set[str]) -> "Setting":
-        supposed = replace(self, structures=dict(self.structures))
-        supposed.describe(name, structures)
-        return supposed
+    def forget_earlier_sections(self, names: Iterable[str]) -> bool:
+        """Whether there was anything to forget about the names."""
+        old = {name for name in names if self._stated_in.get(name, self.section) != self.section}
+        for name in old:
+            del self._stated_in[name]
+            self.structures.pop(name, None)
+        self.shapes = {key: shape for key, shape in self.shapes.items() if key[0] not in old}
+        return bool(old)
 
-    def structure_of(self, name: str) -> frozenset[str]:
-        stated = self.structures.get(name, frozenset())
-        return stated | self._usual_structure(name, stated)
+    def supposing(self, names: Iterable[str], structures: Set[Structure]) -> "Setting":
+        added = {name: self.structures.get(name, frozenset()) | structures for name in names}
+        return replace(self, structures=self.structures | added)
 
-    def _usual_structure(self, name: str, stated: frozenset[str]) -> set[str]:
+    def structure_of(self, name: str) -> frozenset[Structure]:
+        stated, usual = self.structures.get(name, frozenset()), self._usual_structure(name)
+        return stated | {usual} if usual else stated
+
+    def _usual_structure(self, name: str) -> Structure | None:
         if name in self.conventions.shares:
-            return {"a share"}
+            return Structure.SHARE
         if letter(name) in POSITIVE:
-            return {"positive"}
-        if name in ("U", "V", "D", "Σ", "S") and cues.SPEAKS_OF_AN_SVD.search(
-            self.conventions.prose
-        ):
-            return {"orthonormal"} if name in ("U", "V") else {"diagonal"}
-        if name in ("Σ", "Ω") or (name == "W" and not stated and (name, 0) not in self.shapes):
-            return {"positive definite"}
-        return set()
+            return Structure.POSITIVE
+        if self.conventions.has_an_svd and name in _IN_AN_SVD:
+            return _IN_AN_SVD[name]
+        is_weight = (
+            name == "W" and name not in self._stated_in.keys() | self.conventions.differentiated
+        )
+        return Structure.DEFINITE if is_weight or name in ("Σ", "Ω") else None
 
 
 def dimension(size: Expr) -> Dimension:

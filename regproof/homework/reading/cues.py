@@ -6,6 +6,8 @@ A pattern that ends in `$` must stand directly before the formula.
 
 import re
 
+from regproof.homework.structure import Structure
+
 
 def _cue(pattern: str) -> re.Pattern[str]:
     return re.compile(pattern, re.IGNORECASE)
@@ -60,18 +62,18 @@ HEDGES = _cue(
     r"|naive\w*|limit|approximately|unless|not true|cannot|instead of|rather than)\b"
     r"|\?|是否|错误|极限|不能"
 )
-STATES_A_GOAL = _cue(
-    r"(?:\b(?:(?:show|prove|verify)(?: that)?|claim(?: that)?|goal|we want)|证明|求证)[\s:：.*}]*$"
-)
+STATES_A_GOAL = _cue(r"(?:\b(?:show|prove|verify|claim)(?: that)?|证明|求证)[\s:：.*}]*$")
 DROPS_CONSTANTS = _cue(r"constant|independent of|not depend|常数|无关")
 RESCALES = _cue(r"absorb|rescal|吸收")
 STARTS_ANEW = _cue(
     r"\b(?:now|new|instead|add\w*|penal\w+|regulari\w+|modif\w+)\b|现在|加入|加上|改为"
 )
-NAMES_THE_SOLUTION = _cue(r"minimi[sz]er|maximi[sz]er|solution|solv|optim|最优|解")
-NAMES_A_PROBLEM = _cue(
-    r"minimi|maximi|minimum|objective|\bloss|\bcost|criterion|optim|gradient|derivative|likelihood"
-    r"|最小|最大|目标|损失|代价|梯度|导数|似然"
+SPEAKS_OF_THE_OPTIMUM = _cue(
+    r"minim|maxim|solution|solv|optim|\bzero\b|vanish|stationar|best|最[优小大]|极[小大值]|解|[为于]\s*[零0]"
+)
+MINIMISES = _cue(r"minimi[sz]|最小化")
+NAMES_A_RESULT = _cue(
+    r"gradient|derivative|differentiat|hessian|solution|solv|minimi[sz]er|梯度|导数|求导|解"
 )
 BEFORE_AN_OBJECTIVE = _cue(
     r"(?:m(?:in|ax)imi[sz](?:e|es|ing|er of)|objective(?: function)?(?: is)?|loss(?: function)?(?: is)?"
@@ -87,7 +89,6 @@ BEFORE_A_SOLUTION = _cue(
 BEFORE_A_RESULT = _cue(
     r"(?:\b(?:is|equals|gives|yields|becomes|get|obtain|to)|等于|得到?|[为是])[\s:：]*$"
 )
-MAXIMISES = _cue(r"maximi[sz]|最大化")
 CONSTRAINS = _cue(r"subject to|\bs\.\s?t\.|constrain|约束")
 WITHOUT_PENALTY = _cue(r"\bO?LS\b|ordinary|unpenali|unregulari|least.squares|最小二乘")
 SPEAKS_OF_A_FIT = _cue(
@@ -105,29 +106,41 @@ HEADING = re.compile(
     r"(?m)^\s*(?:#+ |\\(?:sub)*section|\\paragraph|---|[*\\a-z{]*\(?[a-h]\)"
     r"|[*\\a-z{]*(?:Problem|Exercise|Question|Part) )"
 )
-MATHS_IN_PLAIN_TEXT = re.compile(
-    r"(?m)^(?!\s*(?:#|\\(?:usepackage|documentclass|includegraphics|begin|hypersetup|lstset|geometry)))"
-    r".*?(?:[\w)|'}] ?= ?[^=\n]*[\^+*/(]|[\^)'][\w ]*= ?\w|\\(?:frac|sum|nabla|partial)\b)"
+SENTENCE_END = re.compile(r"(?<!i\.e)(?<!e\.g)(?<!s\.t)(?<!w\.r\.t)[.!?](?=[\s*}]|$)|[。！？]")
+NAMES_A_CASE = _cue(r"case|情[况形]")
+AFTER_A_CASE = _cue(r"[\s*}]*[时:：]")
+OPENS_A_CONSEQUENCE = _cue(r"[\s,，]*(?:then|we|时)")
+EXPLAINS_WHAT_FOLLOWS = re.compile(
+    r"^\W*(?:Since|Because|As|Using|With|Assuming|If|For|When|因为|由于)"
+)
+NAMES_A_MODEL = _cue(r"model|line|模型")
+NAMES_A_MATRIX = _cue(r"matri[xc]|矩阵")
+ASCENDS = _cue(r"ascent|上升")
+SPEAKS_OF_ONE_SAMPLE = _cue(r"single|one (?:training )?(?:example|sample)|stochastic|SGD|单个|随机")
+BEFORE_A_SHAPE = _cue(r"(?:\bis|\bbe|\(|为|是)[\w -]{0,30}$")
+IS_SQUARE = _cue(r"\W*(?:is|be|为|是)?\s*(?:an? )?(?:square|invertible|non.?singular|可逆|方阵)")
+ASSUMES_OF_THE_DATA = _cue(
+    r"(?:assum|suppos|假设|假定).*(?:design|column|feature|predictor|data|设计|特征|列|数据)"
 )
 INCLUDES_A_FILE = re.compile(r"\\(?:input|include|subfile|import)\b")
 
 _STRUCTURES = {
-    "symmetric": r"symmetric|对称",
-    "positive definite": r"positive.(?:semi.?)?definite|\bS?PS?D\b|covariance matrix|正定|协方差矩阵",
-    "diagonal": r"diagonal(?! (?:entr|elem))|对角[矩阵]",
-    "orthonormal": r"orthonormal|orthogonal (?:design|matri|col|feat)|(?:is|be|are) orthogonal(?! to)"
+    Structure.SYMMETRIC: r"symmetric|对称",
+    Structure.DEFINITE: r"positive.(?:semi.?)?definite|\bS?PS?D\b|covariance matrix|正定|协方差矩阵",
+    Structure.DIAGONAL: r"diagonal(?! (?:entr|elem))|对角[矩阵]",
+    Structure.ORTHONORMAL: r"orthonormal|orthogonal (?:design|matri|col|feat)|(?:is|be|are) orthogonal(?! to)"
     r"|标准正交|正交(?:设计|矩?阵)",
-    "a projection": r"idempotent|projection|幂等|投影",
-    "square": r"invertible|non.?singular|\bsquare\b|可逆|方阵",
-    "with a column of ones": r"intercept|column of (?:ones|1)|bias term|constant column|截距|全\s*1",
-    "centred": r"cent(?:red|ered)|standardi[sz]ed|中心化|标准化",
-    "of unit length": r"normali[sz]ed|standardi[sz]ed|unit (?:norm|length)|归一化|标准化|单位",
-    "of unit variance": r"normali[sz]ed|standardi[sz]ed|unit variance|归一化|标准化",
+    Structure.PROJECTION: r"idempotent|projection|幂等|投影",
+    Structure.SQUARE: r"invertible|non.?singular|\bsquare\b|可逆|方阵",
+    Structure.INTERCEPT: r"intercept|column of (?:ones|1)|bias term|constant column|截距|全\s*1",
+    Structure.CENTRED: r"cent(?:red|ered)|standardi[sz]ed|中心化|标准化",
+    Structure.UNIT_LENGTH: r"normali[sz]ed|standardi[sz]ed|unit (?:norm|length)|归一化|标准化|单位",
+    Structure.UNIT_VARIANCE: r"normali[sz]ed|standardi[sz]ed|unit variance|归一化|标准化",
 }
 _DENIES = _cue(r"(?:\bnot\b|n't|\bnon-?$|\bwithout\b|\bno\b|\bunless\b|不|非|未)[^.,;。，]{0,30}$")
 
 
-def structures_named(text: str) -> set[str]:
+def structures_named(text: str) -> set[Structure]:
     """The kinds of matrix or vector that the text names without denying them."""
     return {
         structure
@@ -135,6 +148,42 @@ def structures_named(text: str) -> set[str]:
         for match in re.finditer(pattern, text, re.IGNORECASE)
         if not _DENIES.search(text[max(0, match.start() - 50) : match.start()])
     }
+
+
+_ADJECTIVES = _cue(
+    r"(?:(?:[\w-]+,? ){0,3}(?:matrix|design)|\w{0,8}阵|symmetric|diagonal|invertible|definite)\s*$"
+)
+_CLAUSE_END = _cue(r"[.;:。；：]|\b(?:so|then|hence|therefore|but|and the|whose)\b|所以|则")
+_SETS_OPTIONS = re.compile(
+    r"\s*(?:#|\\(?:use|doc|includegr|begin|hyper|lst|geo|set|title|author))|.*\]\("
+)
+_PLAIN_MATHS = re.compile(
+    r"[\w)|'}] ?= ?[^=]{0,60}[\^+*/(]|[\^)'][\w ]{0,9}= ?\w|\\(?:frac|sum|nabla)\b"
+)
+
+
+def adjectives_before(words: str) -> str:
+    """ "a symmetric matrix", where the words end so."""
+    found = _ADJECTIVES.search(words[-80:])
+    return found[0] if found else ""
+
+
+def predicate_in(words: str) -> str:
+    """What the words after a name say of it, without what they say of the next name."""
+    clause = _CLAUSE_END.split(words)[0]
+    leads_on = clause == words and re.search(r"\band\b|[，,]", clause)
+    return _ADJECTIVES.sub("", clause) if leads_on else clause
+
+
+def introduces_a_premise(sentence: str) -> bool:
+    quotes = re.search(r"(?i)normal equation|正规方程", sentence) and not NAMES_A_GRADIENT.search(
+        sentence
+    )
+    return bool(quotes or MENTIONS_ASSUMING.search(sentence) or structures_named(sentence))
+
+
+def holds_plain_maths(line: str) -> bool:
+    return bool(_PLAIN_MATHS.search(line)) and not _SETS_OPTIONS.match(line)
 
 
 def joint_in_a_case(words: str) -> str | None:

@@ -98,7 +98,12 @@ def _carries_on(previous: list[Token], row: list[Token], content: list[Token]) -
 
 def _pieces(row: list[Token]) -> Iterator[list[Token] | str]:
     formula: list[Token] = []
+    arrow_implies = all(
+        relations_in(part) or not text_of(part).strip("&") for part in split(row, "→")
+    )
     for token, outside in at_top_level(row):
+        if token.text == "→" and arrow_implies:
+            token = token._replace(text="⇒")
         is_words = token.kind is Kind.PROSE or token.text in _IMPLICATIONS
         if outside and (is_words or token.text in (",", ";", ":")):
             yield from _spaced_apart(formula)

@@ -21,6 +21,7 @@ from regproof.homework.reading.layout import CLOSING, OPENING, split
 from regproof.homework.reading.tex import Kind, Stream, Token, text_of
 from regproof.homework.reading.vocabulary import ACCENTS, FUNCTIONS
 
+_DIGITS = frozenset("0123456789")
 _BARS = {"|": ("⌊", "⌋"), "‖": ("⟦", "⟧2")}
 _TRANSPOSES = ("T", "⊤", "'")
 _THRESHOLDS = ("S", "soft", "Soft", "ST", "T")
@@ -74,7 +75,7 @@ class _Writer:
             self._name(text)
         elif text in ACCENTS:
             self._accented(ACCENTS[text], stream.argument())
-        elif text in set("0123456789") or (text == "." and stream.peek().isdigit()):
+        elif text in _DIGITS or (text == "." and stream.peek() in _DIGITS):
             self._number(token)
         elif text == "{":
             self._braces(token)
@@ -194,7 +195,7 @@ class _Writer:
 
     def _number(self, first: Token) -> None:
         digits, stream = "0." if first.text == "." else first.text, self._stream
-        while stream.peek().isdigit() or (stream.peek() == "." and stream.peek(1).isdigit()):
+        while stream.peek() in _DIGITS or (stream.peek() == "." and stream.peek(1) in _DIGITS):
             digits += stream.take().text
         if len(digits) > MAX_DIGITS:
             raise past_limit("digits in a number", MAX_DIGITS, first.line)
@@ -218,6 +219,10 @@ class _Writer:
         closes_single = innermost == "|" and self._after_operand
         if bar == "|" and not closes_single and self._stream.accept("|"):
             bar = "‖"
+        if bar == "|" and not closes_single and self._stream.accept("_"):
+            variable, *value = split(self._stream.argument(), "=")
+            self._operator("at" + self._slot(variable) + self._slot(sum(value, [])))
+            return
         opening, closing = _BARS[bar]
         if innermost != bar or not self._after_operand:
             self._open.append((bar, len(self._pieces)))
@@ -248,7 +253,7 @@ class _Writer:
         if name not in ("min", "max", "argmin", "argmax"):
             self._operator("@" + name)
         elif not scripts.below:
-            self._operator(f"{name}imum{{`?`}}" if name.startswith("arg") else "@" + name)
+            self._operator(f"{name}imum{{}}" if name.startswith("arg") else "@" + name)
         elif name in ("min", "max") and self._index_letters & {scripts.below[0].text}:
             self._reduction("greatest" if name == "max" else "least", scripts)
         else:

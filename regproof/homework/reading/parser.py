@@ -84,10 +84,16 @@ class _Build(Transformer[Any, Expr]):
     def term(self, *items: _Item) -> Expr:
         return _fold(items)
 
+    def at(self, term: Expr, variable: Expr, value: Expr) -> Expr:
+        if not variable.is_variable:
+            raise CannotCheck("it is not clear at which point it is evaluated")
+        return node(Op.LET, term, variable, _present(value))
+
     def optimum(self, kind: str, *parts: Expr) -> Expr:
         *variables, body = parts
         listed = [each for v in variables for each in (v.args if v.op is Op.GROUP else [v])]
-        if not all(unsquared(variable).is_variable for variable in listed):
+        listed = listed or [BLANK]
+        if listed != [BLANK] and not all(unsquared(each).is_variable for each in listed):
             raise CannotCheck("it is not clear which variable is optimised")
         return node(Op.OPTIMUM, body, *map(unsquared, listed), name=kind.removesuffix("imum"))
 
@@ -274,7 +280,7 @@ def _applied(name: str, items: Sequence[_Item]) -> tuple[Expr, Sequence[_Item]]:
     core, restore = under_scripts(items[0]) if items and isinstance(items[0], Expr) else (BLANK, id)
     if core.op is not Op.GROUP:
         if name in ("min", "max"):
-            return node(Op.OPTIMUM, _fold(items), symbol("?"), name=name), ()
+            return node(Op.OPTIMUM, _fold(items), BLANK, name=name), ()
         end = next(
             (at for at, item in enumerate(items) if at and isinstance(item, str)), len(items)
         )

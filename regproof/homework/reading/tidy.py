@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from regproof.homework.limits import MAX_NESTING, past_limit
 from regproof.homework.names import ONES
@@ -12,12 +12,28 @@ from regproof.homework.reading.tex import Kind, Stream, Token, text_of
 _PAIRS = {(":", "="): "≔", ("=", ":"): "≕", ("<", "="): "≤", (">", "="): "≥", (r"\not", "="): "≠"}
 _SCRIPTS = {"²": "^2", "ᵀ": "^T", "₁": "_1", "₂": "_2", "₀": "_0", "ᵢ": "_i", "ⱼ": "_j"}
 _SCRIPTS |= {r"\T": "^T"}
+_BRACES = (r"\underbrace", r"\overbrace")
 _OPENING, _CLOSING = ("{", "(", "[", r"\{"), ("}", ")", "]", r"\}")
 
 
 def tidy(tokens: Sequence[Token]) -> list[Token]:
     _refuse_deep_nesting(tokens)
-    return _tidy(tokens)
+    return _tidy([*tokens, *_names_under_braces(tokens)])
+
+
+def _names_under_braces(tokens: Sequence[Token]) -> Iterator[Token]:
+    """A name under a brace defines it, like a last row that says "where name := …"."""
+    stream = Stream(tokens)
+    while stream:
+        token = stream.take()
+        if token.text in _BRACES:
+            body = stream.argument()
+            label = _tidy(stream.argument()) if stream.accept("_", "^") else []
+            name = [each for each in label if each.text not in words.RELATIONS]
+            if re.fullmatch(r"(?!I)[^\W\d](_\w|_\{\w+\})?", text_of(name)):
+                yield Token("\\\\", token.line)
+                yield Token("where", token.line, Kind.PROSE)
+                yield from (*name, Token("≔", token.line), *body)
 
 
 def _refuse_deep_nesting(tokens: Sequence[Token]) -> None:
@@ -44,6 +60,10 @@ def _next(token: Token, stream: Stream, previous: str) -> list[Token]:
     text = words.SYNONYMS.get(token.text, token.text)
     if text in (r"\left", r"\right"):
         stream.accept(".")
+    if token.kind is not Kind.PLAIN:
+        return [token]
+    if text == "{" and previous not in ("^", "_") and stream.accept("}"):
+        return []
     if text == "%":
         stream.until("\n")
     if text.isspace() or text in words.IGNORED or text in ("\\ ", "\\", "%"):
@@ -91,7 +111,7 @@ def _command(token: Token, stream: Stream, previous: str) -> list[Token]:
         if text == r"\underset" and text_of(main) not in words.RELATIONS:
             return [*main, Token("_", line), *_braced(note, line)]
         return main
-    if text in (r"\underbrace", r"\overbrace"):
+    if text in _BRACES:
         body = _tidy(stream.argument())
         if stream.accept("_", "^"):
             stream.argument()
@@ -126,6 +146,6 @@ def _upright(inside: list[Token], line: int, is_text: bool) -> list[Token]:
         return [_word(joined, line)]
     if re.fullmatch(r"[A-Za-z]+", written) and written.lower() not in words.CONNECTIVES:
         return [_word(written, line)]
-    if is_text or re.fullmatch(r"[A-Za-z. \\]{2,}", written) and "\\" not in written[:1]:
+    if is_text or (re.fullmatch(r"[A-Za-z. \\]{2,}", written) and "\\" not in written[:1]):
         return [Token(written, line, Kind.PROSE)] if written else []
     return _tidy(inside)

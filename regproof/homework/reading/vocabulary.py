@@ -107,29 +107,148 @@ FUNCTIONS = _table(
 )
 
 # Read as one name even when typed without \text.
-BARE_WORDS = (
-    "argmin argmax RMSE MSE MAE RSS SSE SSR SST TSS ESS sign sgn trace Loss loss Cost cost const "
-    "Bias Var Cov diag rank soft min max exp log tr Tr"
-).split()
+BARE_WORDS = [
+    "argmin",
+    "argmax",
+    "RMSE",
+    "MSE",
+    "MAE",
+    "RSS",
+    "SSE",
+    "SSR",
+    "SST",
+    "TSS",
+    "ESS",
+    "sign",
+    "sgn",
+    "trace",
+    "Loss",
+    "loss",
+    "Cost",
+    "cost",
+    "const",
+    "Bias",
+    "Var",
+    "Cov",
+    "diag",
+    "rank",
+    "soft",
+    "min",
+    "max",
+    "exp",
+    "log",
+    "tr",
+    "Tr",
+]
 
 # Inside \text, these are prose even when they stand alone.
 CONNECTIVES = frozenset(
-    "if for and or where so since otherwise else when with then thus hence because as gives "
-    "therefore iff let using by at but while whenever provided giving".split()
+    [
+        "if",
+        "for",
+        "and",
+        "or",
+        "where",
+        "so",
+        "since",
+        "otherwise",
+        "else",
+        "when",
+        "with",
+        "then",
+        "thus",
+        "hence",
+        "because",
+        "as",
+        "gives",
+        "therefore",
+        "iff",
+        "let",
+        "using",
+        "by",
+        "at",
+        "but",
+        "while",
+        "whenever",
+        "provided",
+        "giving",
+    ]
 )
 
 IGNORED = frozenset(
-    r"""\left \right \middle \big \Big \bigg \Bigg \bigl \bigr \Bigl \Bigr \biggl \biggr \Biggl
-    \Biggr \bigm \, \; \: \! \> ~ \displaystyle \textstyle \scriptstyle \limits \nolimits \nonumber
-    \notag \thinspace \enspace \qed \qedhere \square \blacksquare \Box \checkmark \hfill \small
-    \large \Large \allowbreak \rm \it \sf \cal \bf \hline \mathstrut \xspace""".split()
+    [
+        r"\left",
+        r"\right",
+        r"\middle",
+        r"\big",
+        r"\Big",
+        r"\bigg",
+        r"\Bigg",
+        r"\bigl",
+        r"\bigr",
+        r"\Bigl",
+        r"\Bigr",
+        r"\biggl",
+        r"\biggr",
+        r"\Biggl",
+        r"\Biggr",
+        r"\bigm",
+        r"\,",
+        r"\;",
+        r"\:",
+        r"\!",
+        r"\>",
+        r"~",
+        r"\displaystyle",
+        r"\textstyle",
+        r"\scriptstyle",
+        r"\limits",
+        r"\nolimits",
+        r"\nonumber",
+        r"\notag",
+        r"\thinspace",
+        r"\enspace",
+        r"\qed",
+        r"\qedhere",
+        r"\square",
+        r"\blacksquare",
+        r"\Box",
+        r"\checkmark",
+        r"\hfill",
+        r"\small",
+        r"\large",
+        r"\Large",
+        r"\allowbreak",
+        r"\rm",
+        r"\it",
+        r"\sf",
+        r"\cal",
+        r"\bf",
+        r"\hline",
+        r"\mathstrut",
+        r"\xspace",
+    ]
 )
-TAKES_AN_IGNORED_ARGUMENT = frozenset(r"\tag \hspace \vspace".split())
-BOLD_FONTS = frozenset(r"\mathbf \boldsymbol \bm \pmb \bold \vec \mathbfit \symbf".split())
-OTHER_FONTS = frozenset(r"\mathcal \mathscr \mathfrak \mathnormal".split())
-UPRIGHT_FONTS = frozenset(r"\mathrm \mathsf \mathit \mathtt \operatorname".split())
+TAKES_AN_IGNORED_ARGUMENT = frozenset([r"\tag", r"\hspace", r"\vspace"])
+BOLD_FONTS = frozenset(
+    [r"\mathbf", r"\boldsymbol", r"\bm", r"\pmb", r"\bold", r"\vec", r"\mathbfit", r"\symbf"]
+)
+OTHER_FONTS = frozenset([r"\mathcal", r"\mathscr", r"\mathfrak", r"\mathnormal"])
+UPRIGHT_FONTS = frozenset([r"\mathrm", r"\mathsf", r"\mathit", r"\mathtt", r"\operatorname"])
 TEXT_FONTS = frozenset(
-    r"""\text \textrm \textit \textbf \textsf \texttt \textsc \textup \textnormal \mbox \intertext
-    \shortintertext""".split()
+    [
+        r"\text",
+        r"\textrm",
+        r"\textit",
+        r"\textbf",
+        r"\textsf",
+        r"\texttt",
+        r"\textsc",
+        r"\textup",
+        r"\textnormal",
+        r"\mbox",
+        r"\intertext",
+        r"\shortintertext",
+    ]
 )
 BLACKBOARD = {"R": "ℝ", "E": "𝔼", "V": "𝕍", "1": "𝟙"}
