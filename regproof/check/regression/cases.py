@@ -69,7 +69,7 @@ def fixed_cases(model: Model, convention: Convention) -> list[Case[Problem]]:
     ]
 
 
-_PLAIN = drawn(1, 8, [3, -2, 2])
+_PLAIN = shifted(drawn(1, 8, [3, -2, 2]), [2, 0, 1])
 _PAIR = drawn(2, 6, [2, -3])
 # Correlated enough that an iterative solver needs many steps, and so a sound test for stopping.
 _TANGLED = correlated(3, 9, [3, -4, 2], shared=1.5)

@@ -1,6 +1,6 @@
 """The exact answer to a problem under a convention, and the exact excess of any other."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
@@ -27,7 +27,7 @@ class Reference:
         self.design = design = Design(problem, convention)
         self.problem, self.convention = problem, convention
         n, p = problem.X.shape
-        self._X, self._y = fmpq_mat(n, p, exactly(problem.X.flat)), column(exactly(problem.y))
+        self._X, self._y = fmpq_mat(n, p, exactly(problem.X.ravel())), column(exactly(problem.y))
         self._ones = column([1] * n)
         self._x_mean = self._ones.transpose() * self._X / n
         self._y_mean = (self._ones.transpose() * self._y)[0, 0] / n
@@ -114,5 +114,5 @@ class Reference:
         return out_of_reach if excess > TOLERANCE * self.scale else None
 
 
-def exactly(values: Iterable[float]) -> list[fmpq]:
-    return [fmpq(*float(value).as_integer_ratio()) for value in values]
+def exactly(values: Array) -> list[fmpq]:
+    return [fmpq(*value.as_integer_ratio()) for value in values.tolist()]

@@ -158,4 +158,4 @@ def _unit(values: Array) -> float:
 
 def _tidy(values: Array) -> Array:
     """Without the rounding noise that arithmetic on decimals leaves."""
-    return np.array([rounded(value, 13) for value in values.flat]).reshape(values.shape)
+    return np.array([rounded(value, 13) for value in values.ravel().tolist()]).reshape(values.shape)

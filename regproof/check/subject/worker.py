@@ -80,7 +80,10 @@ def import_file(path: Path) -> Any:
     while (root / "__init__.py").is_file():  # so that its relative imports work
         root, name = root.parent, f"{root.name}.{name}"
     sys.path[:0] = [str(root)]
-    sys.path.append(str(path.parent))
+    if root != path.parent:
+        sys.path.append(str(path.parent))
+        return importlib.import_module(name.removesuffix(".__init__"))
+    # Not by its name, which a module that is already loaded may have too.
     spec = importlib.util.spec_from_file_location(name, path)
     assert spec is not None
     assert spec.loader is not None

@@ -20,7 +20,7 @@ WIDTH = 100
 LARGEST_SHOWN = 80  # cells of input
 _LABEL = 14
 _LONGEST_LIST = 10
-_MOST_IDS = 12
+_MOST_IDS = 8
 
 THEOREMS = {
     "ols/normal-equation": "w is a minimiser exactly when XᵀXw = Xᵀy",
@@ -167,10 +167,10 @@ def _summary(report: Report) -> Iterator[str]:
         if report.having(outcome)
     ]
     verdict = "FAIL" if report.findings else "PASS" if report.complete else "INCOMPLETE"
-    cases = f"{len(report.results)} case{'s' * (len(report.results) != 1)}"
-    searched = f" The search tried {report.searched}." * bool(report.searched)
-    text = f"{verdict} {report.subject} as {report.model}. Of {cases}, {', '.join(counts)}."
-    yield _wrapped(text + searched, "", "  ")
+    cases = _count(len(report.results), "case")
+    searched = f" The search tried {_count(report.searched, 'input')}." * bool(report.searched)
+    yield f"{verdict} {report.subject} as {report.model}."
+    yield f"Of {cases}, {', '.join(counts)}.{searched}"
     failed = report.having(Outcome.FAILED)
     ordinary = [result for result in report.results if not result.hard]
     if failed and len(ordinary) > 1 and all(r.outcome is Outcome.PASSED for r in ordinary):
@@ -182,6 +182,10 @@ def _summary(report: Report) -> Iterator[str]:
             f"Correct digits: {statistics.median(accuracy.values()):.1f} in the median case, "
             f"{accuracy[worst]:.1f} in the worst ({worst})."
         )
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'s' * (number != 1)}"
 
 
 def _ids(cases: Sequence[str]) -> str:

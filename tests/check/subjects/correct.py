@@ -1,7 +1,8 @@
 """Right implementations, in many conventions and by many methods. None may be accused."""
 
 import numpy as np
-from solvers import around_means, centred, least_squares, net, norms, soft, with_ones
+
+from .solvers import around_means, centred, least_squares, net, norms, soft, with_ones
 
 CORRECT = {}
 

@@ -1,7 +1,8 @@
 """Implementations with one bug each, and words that the one finding about each must hold."""
 
 import numpy as np
-from solvers import (
+
+from .solvers import (
     Ridge,
     around_means,
     centred,
@@ -46,7 +47,7 @@ def inverts_the_normal_equation(X, y):
     return np.linalg.inv(A.T @ A) @ A.T @ y
 
 
-@faulty("ols", "Small singular values")
+@faulty("ols", "Small singular")
 @around_means
 def pseudo_inverts_the_gram_matrix(X, y):
     Z = X / norms(X)
