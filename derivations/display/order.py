@@ -1,19 +1,32 @@
 """The order in which a person writes terms and factors. SymPy keeps neither."""
 
+from typing import Any
+
 import sympy
 from sympy import Basic, Expr
 
 from regproof.derivations.proof import notation as nodes
 
-_PENALTIES = set("λαμρδ")
-_ALPHABET = "nασηθλμρδqabcdyzXxvwhrgstum"
+_PENALTIES = set("λαμρδτP")
+_WEIGHTS = _PENALTIES - {"P"} | set("nηθσ")
+_INTERCEPTS = (["b"], ["c"])
+_ALPHABET = "nασηθλμρδqacbdmSyzXxvrgswhtu"
+
+
+class InOrder(sympy.Add):
+    """InOrder(a, b, ...): a sum that prints in this order, so that a reason can point at a term."""
+
+    def __new__(cls, *terms: Expr, **options: Any) -> Any:
+        return cls._from_args([term for term in terms if term != 0])
 
 
 def terms_in_order(total: Expr) -> list[Expr]:
-    """Named values, then data, then penalties; the short before the long; a plus sign first."""
+    """Named values, then data, then penalties; the linear before the square; a plus sign first."""
+    if isinstance(total, InOrder):
+        return list(total.args)
     ordered = sorted(total.args, key=_term_key)
-    first = next((x for x in ordered if factors_in_order(x)[0] > 0), ordered[0])
-    return [first, *(x for x in ordered if x is not first)]
+    first = next((k for k, term in enumerate(ordered) if factors_in_order(term)[0] > 0), 0)
+    return [ordered.pop(first), *ordered]
 
 
 def factors_in_order(product: Expr) -> tuple[sympy.Rational, list[Expr], list[Expr]]:
@@ -31,35 +44,90 @@ def factors_in_order(product: Expr) -> tuple[sympy.Rational, list[Expr], list[Ex
     return coefficient, sorted(numbers, key=_factor_key) + matrices, sorted(below, key=_factor_key)
 
 
+def is_weight(factor: Expr) -> bool:
+    """Whether it only scales a term, as α(1 − ρ) does."""
+    return set(_letters(factor)) <= _WEIGHTS
+
+
 def _flattened(product: Expr) -> list[Expr]:
     if not isinstance(product, sympy.Mul):
         return [product]
     return [factor for part in product.args for factor in _flattened(part)]
 
 
-def _leaves(node: Basic) -> list[str]:
-    if isinstance(node, sympy.Symbol | sympy.MatrixSymbol):
-        return [node.name]
-    if isinstance(node, nodes.Ones | sympy.Identity):
-        return ["1"]
-    return [leaf for part in node.args for leaf in _leaves(part)]
+def _letters(node: Basic) -> list[str]:
+    """The letters of the term of highest degree, each as often as it is multiplied in."""
+    match node:
+        case nodes.Index():
+            return []
+        case sympy.Symbol() | sympy.MatrixSymbol():
+            return [node.name[0]] if node.name[0].isalpha() else []
+        case sympy.Add():
+            return max(map(_letters, node.args), key=lambda found: (len(found), _ranks(found)))
+        case nodes.Named() if not node.definition.label[0].isalpha():
+            return _letters(node.definition.body)
+        case nodes.SquaredNorm():
+            return _letters(node.args[0]) * 2
+        case sympy.Pow() if node.exp == 2:
+            return _letters(node.base) * 2
+    return [letter for part in node.args for letter in _letters(part)]
 
 
-def _ranks(node: Basic) -> list[tuple[int, str]]:
-    return [(_ALPHABET.find(leaf[0]) % (len(_ALPHABET) + 1), leaf) for leaf in _leaves(node)]
+def _ranks(letters: list[str]) -> list[tuple[int, str]]:
+    return sorted((_ALPHABET.find(x) % (len(_ALPHABET) + 1), x) for x in letters)
+
+
+def _differences(node: Basic) -> int:
+    """The degree in bracketed sums: 0, 1 and 2 for ‖w‖², wᵀ(v − w) and ‖v − w‖²."""
+    if isinstance(node, sympy.Add):
+        return not is_weight(node)
+    is_square = isinstance(node, nodes.SquaredNorm) or (node.is_Pow and node.exp == 2)
+    is_square |= isinstance(node, nodes.Named) and node.definition.label.endswith("²")
+    return (1 + is_square) * sum(map(_differences, node.args))
+
+
+def _spelling(node: Basic) -> tuple[object, ...]:
+    """Breaks ties in the same way on every run."""
+    return type(node).__name__, "" if node.args else str(node), tuple(map(_spelling, node.args))
+
+
+def _is_value(factor: Expr) -> bool:
+    """As L(w) is."""
+    return isinstance(factor, nodes.NamedNumber) and factor.definition.label.endswith(")")
 
 
 def _term_key(term: Expr) -> tuple[object, ...]:
-    _, above, _ = factors_in_order(term)
-    is_value = len(above) == 1 and isinstance(above[0], nodes.NamedNumber) and above[0].args[1:]
-    penalised = any(leaf[0] in _PENALTIES for leaf in _leaves(term))
-    return not is_value, penalised, len(_leaves(term)), _ranks(term), str(term.func)
+    coefficient, above, _ = factors_in_order(term)
+    letters = _letters(term)
+    data = [x for x in letters if x not in _WEIGHTS]
+    is_value = len(above) == 1 and _is_value(above[0])
+    penalised = bool(_PENALTIES & set(letters))
+    return (
+        not is_value,
+        penalised,
+        term.is_Rational or data in _INTERCEPTS,
+        0 if is_value else _differences(term),
+        len(data),
+        penalised and bool(coefficient < 0),
+        _ranks(data),
+        _spelling(term),
+    )
 
 
 def _factor_key(factor: Expr) -> tuple[object, ...]:
     base = factor.base if isinstance(factor, sympy.Pow) else factor
-    is_weight = set(_leaves(base)) <= {*_PENALTIES, "n", "η", "θ", "c"}
+    letters = _letters(base)
     is_letter = isinstance(base, sympy.Symbol) or (
         isinstance(base, nodes.Named) and not base.args[1:]
     )
-    return not is_weight, not is_letter, not isinstance(base, sympy.Add), _ranks(factor)
+    is_sum = isinstance(base, sympy.Add)
+    return (
+        not is_weight(base),
+        isinstance(base, nodes.Total | nodes.Cases),
+        base.has(sympy.Symbol("t")),  # what the polynomials here are polynomials in
+        not is_letter,
+        not (is_letter or isinstance(base, nodes.Entry | nodes.Sign | nodes.Named)),
+        not is_sum,
+        _ranks(letters),
+        _spelling(factor),
+    )

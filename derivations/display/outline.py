@@ -3,18 +3,20 @@
 Prose holds its mathematics between $ signs. The sides of a calculation are bare mathematics.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
 import sympy
-from sympy import Basic
 
-from regproof.derivations.display.formulas import Printer
+from regproof.derivations.display import glossary
+from regproof.derivations.display.blocks import Block, blocks, without_routine
+from regproof.derivations.display.formulas import Printer, listed
 from regproof.derivations.proof import notation as nodes
 from regproof.derivations.proof.claim import Claim
 from regproof.derivations.proof.steps import Move, Step
-from regproof.derivations.proof.structure import definitions, variables
+from regproof.derivations.proof.structure import variables
+from regproof.derivations.proof.theorem import Theorem
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,12 @@ class Reason:
     words: str
     steps: tuple[int, ...]
     claims: tuple[str, ...]
+
+    def said(self, link: Callable[[str], str] = str) -> str:
+        numbers = ", ".join(map(str, self.steps))
+        steps = [f"step{'s' * (len(self.steps) > 1)} {numbers}"] if self.steps else []
+        sources = "; ".join([*steps, *map(link, self.claims)])
+        return f"{self.words} [{sources}]" if sources else self.words
 
 
 @dataclass(frozen=True)
@@ -33,27 +41,32 @@ class Row:
 
 @dataclass(frozen=True)
 class Paragraph:
-    """One numbered step: a sentence, or else a calculation that starts from `left`."""
+    """One step: a sentence, or else a calculation that starts from `left`.
 
-    number: int
-    depth: int
+    A sentence that takes a variable or supposes something holds the steps that rest on it.
+    """
+
+    number: int | None
     introduces: tuple[str, ...]
     sentence: str = ""
     reason: Reason | None = None
     left: str = ""
     rows: tuple[Row, ...] = ()
+    inside: tuple["Paragraph", ...] = ()
+    supposes: bool = False
 
 
 @dataclass(frozen=True)
 class Outline:
+    """All its prose is in whole sentences, but for the title and the status."""
+
     id: str
     title: str
     status: str
     summary: str
-    setting: str
-    definitions: tuple[str, ...]
+    notation: tuple[str, ...]
     hypotheses: tuple[str, ...]
-    assumptions: tuple[tuple[str, str], ...]  # each name, with its wording
+    assumptions: tuple[str, ...]
     conclusions: tuple[str, ...]
     paragraphs: tuple[Paragraph, ...]
     uses: tuple[str, ...]
@@ -62,26 +75,39 @@ class Outline:
 
 def outline(claim: Claim, printer: Printer) -> Outline:
     derivation, truth = claim.derivation, claim.correction
+    steps = without_routine(derivation.steps)
     stated = [*derivation.hypotheses, *derivation.conclusions]
-    introduced: set[nodes.Definition] = set()
-    wordings = dict.fromkeys((a.name, printer.prose(a.wording)) for a in derivation.assumptions)
+    shown = [*stated, *(step.statement for step in steps)]
+    names = glossary.Names(printer)
+    defined = [*names.new_in(stated), *filter(glossary.is_self_contained, names.new_in(shown))]
+    notation = (
+        glossary.setting(shown, printer) if isinstance(claim, Theorem) else "",
+        *glossary.signs(shown, printer),
+        *names.introduce(names.new_in(d(*d.parameters) for d in defined)),
+    )
+    assumed = dict.fromkeys(
+        f"{a.name}: {printer.prose(a.wording)}." for a in derivation.assumptions
+    )
+    conclude = _verdict if truth else Printer.words
     return Outline(
         id=claim.id,
         title=printer.prose(claim.title),
         status="refuted by an exact counterexample" if truth else _proved(claim),
         summary=printer.prose(claim.summary),
-        setting="" if truth else _setting([*stated, *(s.statement for s in claim.steps)], printer),
-        definitions=_introduce(stated, introduced, printer),
-        hypotheses=tuple(map(printer.words, derivation.hypotheses)),
-        assumptions=tuple(wordings),
-        conclusions=tuple(map(printer.words, derivation.conclusions)),
-        paragraphs=tuple(
-            _paragraph(list(steps), introduced, printer, is_example=truth is not None)
-            for _, steps in groupby(derivation.steps, lambda step: step.number)
-        ),
+        notation=tuple(sentence(said) for said in notation if said),
+        hypotheses=tuple(sentence(printer.words(each)) for each in derivation.hypotheses),
+        assumptions=tuple(assumed),
+        conclusions=tuple(sentence(conclude(printer, each)) for each in derivation.conclusions),
+        paragraphs=paragraphs(steps, printer, names),
         uses=claim.uses,
         corrected_by=truth and outline(truth, printer),
     )
+
+
+def paragraphs(
+    steps: Sequence[Step], printer: Printer, names: glossary.Names
+) -> tuple[Paragraph, ...]:
+    return tuple(_paragraphs(blocks(steps), printer, names, None))
 
 
 def sentence(prose: str) -> str:
@@ -89,68 +115,56 @@ def sentence(prose: str) -> str:
 
 
 def _proved(claim: Claim) -> str:
-    return "proved for all sizes" + (", given the facts assumed" if claim.assumes else "")
+    letters = {
+        x for each in (*claim.hypotheses, *claim.derivation.conclusions) for x in variables(each)
+    }
+    extents = {extent for x in letters for extent in (x.shape if x.is_Matrix else [x])}
+    sizes = sorted(x.name for x in extents if isinstance(x, nodes.Size))
+    scope = f" for all {listed(sizes)}" if sizes else ""
+    return f"proved{scope}" + (", given the facts assumed" if claim.assumes else "")
 
 
-def _setting(statements: Iterable[Basic], printer: Printer) -> str:
-    """The shape of each vector and matrix. Every other letter is a real number."""
-    groups: dict[str, list[str]] = {}
-    for x in sorted({x for statement in statements for x in _matrices(statement)}, key=_by_shape):
-        rows, columns = x.shape
-        space = f"∈ ℝ^{rows}" if columns == 1 else f"∈ ℝ^{{{rows} × {columns}}}"
-        groups.setdefault(space, []).append(x.name)
-    parts = [f"${', '.join(dict.fromkeys(names))} {space}$" for space, names in groups.items()]
-    return printer.prose(", ".join(parts))
+def _verdict(printer: Printer, denial: nodes.Not) -> str:
+    (predicted,) = denial.args
+    is_simple = isinstance(predicted, sympy.Rel | nodes.Invertible)
+    found = f"in fact {printer.words(denial)}" if is_simple else "that is false here"
+    return f"the myth predicts that {printer.words(predicted)}, but {found}"
 
 
-def _matrices(statement: Basic) -> set[Basic]:
-    bound = {every.args[0] for every in statement.atoms(nodes.ForAll)}
-    parameters = {x for definition in definitions(statement) for x in definition.parameters}
-    every = variables(statement) | bound | parameters
-    return {x for x in every if x.is_Matrix and not isinstance(x, nodes.Index)}
+def _paragraphs(
+    level: Sequence[Block], printer: Printer, names: glossary.Names, outer_number: int | None
+) -> Iterator[Paragraph]:
+    for number, group in groupby(level, lambda block: block.steps[0].number):
+        same = list(group)
+        steps = [step for block in same for step in block.steps]
+        new = names.introduce(names.new_in(step.statement for step in steps), "write ")
+        head = None if number == outer_number else number, tuple(map(sentence, new))
+        first = steps[0]
+        if first.move in (Move.TAKE, Move.SUPPOSE):
+            inside = tuple(_paragraphs(same[0].inside, printer, names, number))
+            supposes = bool(inside) and steps[-1].move == Move.SUPPOSE
+            opening = _opening(steps, printer, bool(inside))
+            yield Paragraph(*head, opening, inside=inside, supposes=supposes)
+        elif first.move == Move.ASSUME or not isinstance(first.statement, sympy.Rel):
+            yield Paragraph(*head, sentence(printer.words(first.statement)), _why(first, printer))
+        else:
+            math = printer.math
+            rows = (
+                Row(math.comparison(s.statement), math(s.statement.rhs), _why(s, printer))
+                for s in steps
+            )
+            yield Paragraph(*head, left=math(first.statement.lhs), rows=tuple(rows))
 
 
-def _by_shape(x: Basic) -> tuple[bool, str, str]:
-    return x.cols == 1, str(x.shape), x.name
+def _opening(steps: Sequence[Step], printer: Printer, has_block: bool) -> str:
+    taken = [printer.prose(f"${s.statement.name}$") for s in steps if s.move == Move.TAKE]
+    condition = "".join(printer.words(s.statement) for s in steps if s.move == Move.SUPPOSE)
+    if taken:
+        return f"Take any {listed(taken)}{' such that ' * bool(condition)}{condition}."
+    # With no block it is a change to the data of an example.
+    return f"{'Suppose that' if has_block else 'Now let'} {condition}."
 
 
-def _introduce(
-    statements: Iterable[Basic], introduced: set[nodes.Definition], printer: Printer
-) -> tuple[str, ...]:
-    sentences = []
-    for definition in (d for statement in statements for d in definitions(statement)):
-        if definition not in introduced:
-            introduced.add(definition)
-            applied, body = definition(*definition.parameters), definition.body
-            if isinstance(applied, nodes.Phrase):
-                sentences.append(f"“{printer.words(applied)}” means: {printer.words(body)}")
-            elif printer.math(applied) != printer.math(body):
-                sentences.append(f"${printer.math(applied)} = {printer.math(body)}$")
-    return tuple(sentences)
-
-
-def _paragraph(
-    steps: Sequence[Step], introduced: set[nodes.Definition], printer: Printer, is_example: bool
-) -> Paragraph:
-    first = steps[0]
-    head = first.number, first.depth, _introduce((s.statement for s in steps), introduced, printer)
-    if first.move == Move.TAKE:
-        names = [printer.symbols(s.statement.name) for s in steps if s.move == Move.TAKE]
-        conditions = [printer.words(s.statement) for s in steps if s.move == Move.SUPPOSE]
-        taken = "Take any " + " and ".join(f"${name}$" for name in names)
-        return Paragraph(*head, "".join([taken, *(f" such that {c}" for c in conditions), "."]))
-    if first.move == Move.SUPPOSE:
-        opening = "Now let" if is_example else "Suppose that"
-        return Paragraph(*head, f"{opening} {printer.words(first.statement)}.")
-    if first.move == Move.ASSUME or not isinstance(first.statement, sympy.Rel):
-        return Paragraph(*head, sentence(printer.words(first.statement)), _reason(first, printer))
-    rows = (
-        Row(printer.comparison(s.statement), printer.math(s.statement.rhs), _reason(s, printer))
-        for s in steps
-    )
-    return Paragraph(*head, left=printer.math(first.statement.lhs), rows=tuple(rows))
-
-
-def _reason(step: Step, printer: Printer) -> Reason:
+def _why(step: Step, printer: Printer) -> Reason:
     words = f"assumed: {step.reason}" if step.move == Move.ASSUME else printer.prose(step.reason)
     return Reason(words, step.earlier_steps, step.claims)

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import cache
 
 _WORDS = re.compile(r"(?<![\\A-Za-z])(RMSE|MSE|MAE|RSS|Cov|exp|sign|max|tr|gap|mean)(?![A-Za-z])")
 _ACCENTS = {"\u0302": "hat", "\u0303": "tilde", "\u0304": "bar"}
@@ -9,17 +10,20 @@ _COMMANDS = {
     "α": "alpha", "δ": "delta", "η": "eta", "θ": "theta", "λ": "lambda", "μ": "mu", "ρ": "rho",
     "σ": "sigma", "τ": "tau", "ψ": "psi", "ℓ": "ell", "∂": "partial", "∇": "nabla", "∞": "infty",
     "∈": "in", "≤": "le", "≥": "ge", "≠": "ne", "×": "times", "·": "cdot", "±": "pm", "Σ": "sum",
-    "←": "leftarrow", "π": "pi", "√": "sqrt",
+    "←": "leftarrow", "π": "pi", "…": "dots",
 }  # fmt: skip
 _SIGNS = {
-    "⁻¹": "^{-1}", "ᵀ": r"^\top ", "²": "^2", "⁸": "^8", "₀": "_0", "₁": "_1", "₂": "_2", "₃": "_3",
-    "−": "-", "′": "'", "½": r"\tfrac{1}{2}", "𝟏": r"\mathbf{1}", "ℝ": r"\mathbb{R}",
+    "⁻¹": "^{-1}", "ᵀ": r"^\top ", "²": "^2", "₀": "_0", "₁": "_1", "₂": "_2", "₃": "_3",
+    "−": "-", "′": "'", "½": r"\frac{1}{2}", "𝟏": r"\mathbf{1}", "ℝ": r"\mathbb{R}",
+    **{letter: rf"\{name} " for letter, name in _COMMANDS.items()},
 }  # fmt: skip
 
 
+@cache
 def to_latex(mathematics: str) -> str:
     text = _WORDS.sub(r"\\operatorname{\1}", mathematics)
-    for sign, latex in {**_SIGNS, **{c: rf"\{name} " for c, name in _COMMANDS.items()}}.items():
+    text = re.sub(r"√(\w)", r"\\sqrt{\1}", text)
+    for sign, latex in _SIGNS.items():
         text = text.replace(sign, latex)
     text = re.sub(
         f"(.)([{''.join(_ACCENTS)}])",
@@ -27,4 +31,24 @@ def to_latex(mathematics: str) -> str:
         unicodedata.normalize("NFD", text),
     )
     text = re.sub(r"‖([^‖]*)‖", r"\\lVert \1 \\rVert ", text)
+    text = re.sub(r"\|([^|]*)\|", r"\\lvert \1 \\rvert ", text)
     return re.sub(r" +(?=[ _^,)}])", "", text).strip()
+
+
+def pieces(latex: str) -> list[str]:
+    """Cut a formula where a line may break: before a sign that stands outside all brackets."""
+    found, depth, start = [], 0, 0
+    for token in re.finditer(r"\\[a-zA-Z]+|.", latex):
+        depth += token[0] in ("(", "[", "{", r"\begin", r"\lVert", r"\lvert")
+        depth -= token[0] in (")", "]", "}", r"\end", r"\rVert", r"\rvert")
+        spaced = latex[token.start() - 1 : token.end() + 1] == f" {token[0]} "
+        if spaced and not depth and token[0] in (*"+-=<>", r"\le", r"\ge", r"\ne"):
+            found.append(latex[start : token.start() - 1])
+            start = token.start()
+    return [*found, latex[start:]]
+
+
+def width(latex: str) -> int:
+    """Roughly how many letters wide the typeset text is."""
+    unseen = r"\\(?:left|right|frac|hat|bar|tilde|math[a-z]+|operatorname|text[a-z]*)\b|[{}_^$]"
+    return len(re.sub(r"\\[a-zA-Z]+ ?", "x", re.sub(unseen, "", latex)))
