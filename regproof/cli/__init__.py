@@ -7,6 +7,7 @@ import typer
 
 from regproof.cli.cases import cases
 from regproof.cli.check import check
+from regproof.cli.handbook import handbook
 from regproof.cli.homework import homework
 from regproof.cli.prove import prove
 from regproof.cli.show import show
@@ -33,6 +34,7 @@ app.command()(solve)
 app.command()(homework)
 app.command()(check)
 app.command()(cases)
+app.command()(handbook)
 
 
 def _print_version(wanted: bool) -> None:

@@ -1,0 +1,1 @@
+"""The handbook: every claim, with examples and figures, as one page of HTML."""

@@ -1,0 +1,71 @@
+"""`regproof handbook`."""
+
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from regproof.cli.status import Status
+from regproof.errors import InputError
+
+_EXTRA = ("jinja2", "matplotlib", "ziamath", "latex2mathml", "fontTools")
+_SIGNATURE = b'<meta name="generator" content="regproof handbook'
+
+
+def handbook(
+    out: Annotated[Path, typer.Argument(metavar="OUT.html", help="The file to write.")],
+    force: Annotated[
+        bool, typer.Option("--force", help="Replace the file even if it is not a handbook.")
+    ] = False,
+) -> None:
+    """Write all the claims, with examples and figures, as one page that works offline."""
+    if missing := [module for module in _EXTRA if not find_spec(module)]:
+        raise InputError(
+            f"The handbook needs the 'handbook' extra ({missing[0]} is not installed). Run "
+            "pip install 'regproof[handbook]', or in a checkout, pip install '.[handbook]'."
+        )
+    try:
+        _need_free(out, force)
+        page = _page()
+        _need_free(out, force)  # seconds have passed
+        out.write_bytes(page)
+    except OSError as error:
+        raise InputError(f"{out} cannot be written: {error.strerror}. Try another path.") from None
+    typer.echo(f"Wrote {out} ({len(page) / 1e6:.1f} MB). Open it in a browser.")
+
+
+def _page() -> bytes:
+    from rich.console import Console
+
+    from regproof.derivations.proof.steps import StepRejected
+
+    try:
+        with Console(stderr=True).status("Checking the proofs and drawing the figures"):
+            from regproof.render.handbook import page
+
+            return page.handbook().encode()
+    except StepRejected as rejection:
+        typer.echo(
+            f"regproof: a claim failed its check; nothing was written.\n{rejection}", err=True
+        )
+        raise typer.Exit(Status.FOUND_WRONG) from None
+
+
+def _need_free(out: Path, force: bool) -> None:
+    if out.is_dir():
+        raise InputError(f"{out} is a folder. Name a file, such as {out / 'handbook.html'}.")
+    if out.suffix.lower() not in (".html", ".htm"):
+        raise InputError(
+            f"The handbook is a web page, so name it {out.with_suffix('.html')}. "
+            "For a PDF, open that in a browser and print it."
+        )
+    if not out.parent.is_dir():
+        raise InputError(f"There is no folder {out.parent}. Create it, or choose another path.")
+    if out.exists() and not force:
+        with out.open("rb") as file:
+            start = file.read(200)
+        if start and _SIGNATURE not in start:
+            raise InputError(
+                f"{out} exists and is not a handbook. Choose another name, or pass --force."
+            )

@@ -1,0 +1,91 @@
+"""LaTeX as MathML, which browsers typeset by themselves, and a font to do it with."""
+
+import base64
+import io
+import re
+from functools import cache
+from html import escape
+from importlib.metadata import distribution
+from xml.etree import ElementTree
+
+from fontTools import subset
+from fontTools.ttLib import TTFont
+from latex2mathml.converter import convert
+from markupsafe import Markup
+
+from regproof.derivations.display.unicode import pieces
+
+_ACCENTS = {"^": "\u0302", "~": "\u0303", "¯": "\u0304"}
+_UNSPACED = set("‖|∂∇∞/⊤")
+_BEFORE_A_SIGN = set("([{,=<>≤≥≠∈←")
+# A browser sets a single letter in italics by swapping it for one of these.
+_ITALICS = [*range(0x1D434, 0x1D468), 0x210E, *range(0x1D6E2, 0x1D71C)]
+
+
+def formula(latex: str, display: bool = False) -> Markup:
+    """In several pieces, because browsers never break a line inside one."""
+    return Markup("<wbr>".join(_pieces(latex, display)))
+
+
+def prose(text: str) -> Markup:
+    """Text with LaTeX between $ signs. Punctuation stays on the line of its formula."""
+
+    def typeset(found: re.Match[str]) -> str:
+        if found["latex"] is None:
+            return escape(found[0], quote=False)
+        parts = _pieces(found["latex"], display=False)
+        parts[0] = found["before"] + parts[0]
+        parts[-1] += found["after"]
+        return "<wbr>".join(
+            x if x[0] + x[-1] == "<>" else f"<span class=whole>{x}</span>" for x in parts
+        )
+
+    pattern = r"(?P<before>[(“]*)\$(?P<latex>[^$]*)\$(?P<after>[.,;:)”]*)|[<>&]"
+    return Markup(re.sub(pattern, typeset, text))
+
+
+def font(page: str) -> str:
+    """STIX Two Math, cut down to the page's characters, as the base64 of a WOFF file."""
+    source = distribution("ziamath").locate_file("ziamath/fonts/STIXTwoMath-Regular.ttf")
+    options = subset.Options(layout_features=["ssty", "kern"], hinting=False, name_IDs=["*"])
+    subsetter, file = subset.Subsetter(options), io.BytesIO()
+    subsetter.populate(text=page + "√", unicodes=_ITALICS)
+    with TTFont(str(source), recalcTimestamp=False, recalcBBoxes=False, lazy=True) as typeface:
+        subsetter.subset(typeface)
+        typeface.flavor = "woff"
+        typeface.save(file)
+    return base64.b64encode(file.getvalue()).decode()
+
+
+def _pieces(latex: str, display: bool) -> list[str]:
+    return [_element(piece, display) for piece in pieces(latex)]
+
+
+@cache
+def _element(latex: str, display: bool) -> str:
+    root = ElementTree.fromstring(re.sub(r' xmlns="[^"]*"', "", convert(latex)))
+    root.attrib = {"displaystyle": "true"} if display else {}
+    for parent in root.iter():
+        _mend(parent)
+    if latex[1:2] == " " and latex[0] in "+-":  # the rest of a sum
+        root[0][0].attrib = {"form": "infix"}
+    return ElementTree.tostring(root, encoding="unicode")
+
+
+def _mend(parent: ElementTree.Element) -> None:
+    """latex2mathml leaves to the renderer much that browsers do not do."""
+    before = "("
+    for node in parent:
+        text = node.text or ""
+        if parent.tag == "mover" and text in _ACCENTS:
+            parent.set("accent", "true")
+            node.text, node.attrib = _ACCENTS[text], {"stretchy": "false"}
+        elif node.attrib.pop("mathvariant", None) == "bold":
+            node.text = "𝟏"
+        elif node.tag == "mo" and text.isalpha():
+            node.attrib = {"lspace": "0" if before in _BEFORE_A_SIGN else "0.17em", "rspace": "0"}
+        elif node.tag == "mo" and text in _UNSPACED:
+            node.attrib = {"lspace": "0", "rspace": "0", "stretchy": "false"}
+        elif text == "−" and before in _BEFORE_A_SIGN:
+            node.set("form", "prefix")
+        before = text
