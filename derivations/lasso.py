@@ -68,7 +68,10 @@ def kkt_necessary(proof: Proof) -> Fact:
 
 @theorem("lasso/fixed-point", "Where coordinate descent stops")
 def fixed_point(proof: Proof) -> tuple[Fact, Fact]:
-    """No coordinate update raises the objective, and a $w$ that none changes is a minimiser."""
+    """No coordinate update raises the objective, and a $w$ that none changes is a minimiser.
+
+    The update is defined only for a column that is not all zeros.
+    """
     proof.given(alpha >= 0)
     no_zero_column = proof.given(ForAll(j, objective.curvature > 0))
     u, w_j = name("u_j", objective.update), Entry(w, j)

@@ -53,7 +53,7 @@ def unbiased(proof: Proof) -> tuple[Fact, Fact]:
 
 
 @theorem("ols/gauss-markov", "The Gauss–Markov theorem")
-def gauss_markov(proof: Proof) -> Fact:
+def gauss_markov(proof: Proof) -> tuple[Fact, Fact]:
     """No unbiased linear estimator $Cy$ has less variance than least squares, in any direction.
 
     Its mean is $CXw$, so to be unbiased is to have $CXw = w$ whatever the true $w$.
@@ -63,11 +63,13 @@ def gauss_markov(proof: Proof) -> Fact:
     spherical, no_bias = proof.given(has_covariance), proof.given(ForAll(w, Eq(C * X * w, w)))
     ours, theirs = _ols_covariance(proof, spherical), _covariance(proof, C * random_y, C, spherical)
     inverse, D = Inverse(ols.gram), name("D", C - ols_map)
+    with proof.suppose(has_mean) as centred:
+        right_on_average = _mean(proof, C * random_y, C, centred).eq(w, "as given", no_bias.at(w))
     with proof.take(v):
         cross = proof.have(
             Eq(D * X * inverse * v, 0), "put $w = (XᵀX)⁻¹v$ in $CXw = w$", no_bias.at(inverse * v)
         )
-        return (
+        return right_on_average, (
             proof.calc(dot(v, Covariance(C * random_y) * v))
             .eq(
                 sigma**2 * SquaredNorm(ols_map.T * v + D.T * v), "write $C = (XᵀX)⁻¹Xᵀ + D$", theirs

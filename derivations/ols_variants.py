@@ -240,14 +240,20 @@ def gradient_descent(proof: Proof) -> tuple[Fact, ...]:
             .le(L(w) - eta * (1 - eta * c) * SquaredNorm(g), "put $v = g$", small.part(3).at(g))
             .lt(L(w), "all three factors are positive")
         )
+    with proof.take(h):
+        hessian = proof.have(
+            Eq(Gradient(L(w + h), w), Gradient(L(w), w) + 2 * ols.gram * h),
+            "the gradient is linear in $w$, so the Hessian is $2XᵀX$",
+            ols.gradient,
+        )
     with proof.suppose(Invertible(ols.gram)):
         newton = (
             proof.calc(w - Inverse(ols.gram) * g / 2)
             .eq(
                 w - Inverse(ols.gram) * (ols.gram * w - X.T * y),
-                "the Hessian is $2XᵀX$",
+                "write $g$ out",
                 ols.gradient,
             )
             .eq(ols.solution, "the inverse cancels")
         )
-    return lower, a_bound, newton
+    return lower, a_bound, hessian, newton

@@ -13,7 +13,8 @@ from regproof.derivations.proof.notation import (
     RandomVector,
     SquaredNorm,
 )
-from regproof.derivations.proof.steps import Assumption
+from regproof.derivations.proof.steps import Assumption, StepRejected
+from regproof.derivations.proof.structure import variables
 from regproof.derivations.symbols import X, n, norm1, w, y
 
 sigma, tau, scale = symbols("σ τ b")
@@ -38,15 +39,20 @@ def posterior(x: MatrixExpr) -> Expr:
     return Call(Symbol("P"), x)
 
 
+def _need_fixed(A: MatrixExpr) -> None:
+    if any(isinstance(x, RandomVector) for x in variables(A)):
+        raise StepRejected(f"a random matrix cannot be taken out of E or Cov: {A}")
+
+
 def linear_expectation(A: MatrixExpr) -> Assumption:
-    """A must not depend on y."""
+    _need_fixed(A)
     wording = "$E[Ay] = A E[y]$, for a matrix $A$ that is not random"
     statement = Eq(Expectation(A * random_y), A * Expectation(random_y))
     return Assumption("expectation-is-linear", wording, statement)
 
 
 def linear_covariance(A: MatrixExpr) -> Assumption:
-    """A must not depend on y."""
+    _need_fixed(A)
     wording = "$Cov(Ay) = A Cov(y) Aᵀ$, for a matrix $A$ that is not random"
     statement = Eq(Covariance(A * random_y), A * Covariance(random_y) * A.T)
     return Assumption("covariance-of-linear-map", wording, statement)

@@ -6,6 +6,8 @@ from hypothesis import HealthCheck, settings
 
 from regproof.cli import main
 
+pytest_plugins = ["pytester", "tests.account"]
+
 EXAMPLES = 25
 settings.register_profile(
     "quick",

@@ -152,7 +152,8 @@ def _free(letter: Letter) -> frozenset[Letter]:
 
 
 def number(value: int | Fraction) -> Term:
-    need(type(value) in (int, Fraction), f"number: {value!r} is not an exact rational")
+    parts = (value.numerator, value.denominator) if type(value) is Fraction else (value,)
+    need(all(type(part) is int for part in parts), f"number: {value!r} is not an exact rational")
     return _term(SCALAR, [((frozenset(), ()), value)])
 
 

@@ -22,6 +22,7 @@ _moments: dict[Term, Term] = {}
 @cache
 def term(expression: Basic) -> Term:
     parts = expression.args
+    need("#" not in getattr(expression, "name", ""), "notation: names with # are reserved")
     match expression:
         case sympy.Rational():
             whole = expression.q == 1
@@ -77,16 +78,14 @@ def term(expression: Basic) -> Term:
                 return terms.choice(-test.term, otherwise, then)
         case nodes.Root():
             return terms.function("sqrt", _scalar(term(parts[0])))
-        case nodes.Call():
+        case nodes.Call() if type(parts[0]) is sympy.Symbol:
             return terms.function(f"user {parts[0]}", term(parts[1]))
         case nodes.Gradient():
             return terms.gradient(_unaveraged(term(parts[0]), term(parts[1])), term(parts[1]))
         case nodes.Expectation() | nodes.Covariance():
             return _moment(type(expression).__name__, term(parts[0]), _shape(expression))
         case nodes.NamedNumber() | nodes.NamedMatrix():
-            unfolded = _unfold(expression, Relation(term(expression.definition.body), "="))
-            assert isinstance(unfolded, Relation)
-            return unfolded.term
+            return _unfold_term(expression, term(expression.definition.body))
     raise Refused(f"notation: {expression} ({type(expression).__name__}) has no exact meaning")
 
 
@@ -123,6 +122,23 @@ def formula(statement: Basic) -> Formula:
         case nodes.Phrase():
             return _unfold(statement, formula(statement.definition.body))
     raise Refused(f"notation: {statement} is not a statement; did SymPy decide it by itself?")
+
+
+@cache
+def partial_parts(node: Basic) -> tuple[Term, ...]:
+    """Each inverse, denominator and root, inner ones first, even where it would cancel."""
+    found = [part for argument in node.args for part in partial_parts(argument)]
+    match node:
+        case nodes.Inverse() | nodes.Root():
+            found.append(term(node))
+        case sympy.Pow() | sympy.MatPow() if node.args[1].is_negative:
+            found.append(terms.inverse(term(node.args[0])))
+        case nodes.Named():
+            found += [_unfold_term(node, part) for part in partial_parts(node.definition.body)]
+        case nodes.ForAll() | nodes.Total():
+            x = term(node.args[0])
+            found = [terms.substitute(part, x, fresh(x)) for part in found]
+    return tuple(dict.fromkeys(found))
 
 
 def negation(a: Formula) -> Formula:
@@ -183,8 +199,15 @@ def _unfold(applied: nodes.Named, body: Formula) -> Formula:
     return body
 
 
+def _unfold_term(applied: nodes.Named, body: Term) -> Term:
+    unfolded = _unfold(applied, Relation(body, "="))
+    assert isinstance(unfolded, Relation)
+    return unfolded.term
+
+
 @cache
 def _moment(kind: str, of: Term, shape: terms.Shape) -> Term:
+    need(not any(inner.free <= of.free for inner in _moments), "notation: E and Cov do not nest")
     variable = terms.variable(f"{kind}#{next(_serial)}", *shape)
     _moments[variable] = of
     return variable

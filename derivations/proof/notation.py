@@ -23,7 +23,11 @@ class RandomVector(MatrixSymbol):
 
 
 class Inert(Basic):
+    arity: int | None = 1
+
     def __new__(cls, *arguments: Basic | int) -> Self:
+        if not arguments or cls.arity not in (None, len(arguments)):
+            raise TypeError(f"{cls.__name__} cannot take {len(arguments)} arguments")
         parts = (Integer(part) if isinstance(part, int) else part for part in arguments)
         node: Self = Basic.__new__(cls, *parts)
         return node
@@ -52,9 +56,13 @@ class Trace(Number):
 class Entry(Number):
     """Entry(v, j): v_j."""
 
+    arity = 2
+
 
 class Total(Number):
     """Total(j, a): the sum of a over the index j."""
+
+    arity = 2
 
 
 class Abs(Number):
@@ -68,9 +76,13 @@ class Sign(Number):
 class Max(Number):
     """Max(a, b)."""
 
+    arity = 2
+
 
 class Cases(Number):
     """Cases(inequality, a, b): a where the inequality holds, and b elsewhere."""
+
+    arity = 3
 
 
 class Root(Number):
@@ -79,6 +91,8 @@ class Root(Number):
 
 class Call(Number):
     """Call(f, a): a real function, known only through what is assumed of it."""
+
+    arity = 2
 
 
 class Matrix(Inert, MatrixExpr):
@@ -94,6 +108,8 @@ class Inverse(Matrix):
 
 class Gradient(Matrix):
     """Gradient(f, w): the vector g for which hᵀg is the linear part of f(w + h) − f(w)."""
+
+    arity = 2
 
 
 class Expectation(Matrix):
@@ -123,9 +139,13 @@ class Statement(Inert):
 class And(Statement):
     """And(A, B, ...)."""
 
+    arity = None
+
 
 class Or(Statement):
     """Or(A, B, ...)."""
+
+    arity = None
 
 
 class Not(Statement):
@@ -135,13 +155,19 @@ class Not(Statement):
 class If(Statement):
     """If(A, B): A implies B."""
 
+    arity = 2
+
 
 class Iff(Statement):
     """Iff(A, B)."""
 
+    arity = 2
+
 
 class ForAll(Statement):
     """ForAll(x, A)."""
+
+    arity = 2
 
 
 class Invertible(Statement):
@@ -165,6 +191,8 @@ class Definition(Dummy):
 
 class Named(Inert):
     """A definition applied to arguments. It means the body, with those for the parameters."""
+
+    arity: int | None = None
 
     @property
     def definition(self) -> Definition:

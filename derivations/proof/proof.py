@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
+from functools import reduce
 from operator import neg
 from typing import Protocol
 
@@ -15,10 +16,10 @@ from regproof.derivations.kernel.formulas import Formula, free
 from regproof.derivations.kernel.rules import Theorem
 from regproof.derivations.kernel.terms import SCALAR, Letter, Refused
 from regproof.derivations.proof import notation
-from regproof.derivations.proof.meaning import formula, term
+from regproof.derivations.proof.meaning import formula, partial_parts, term
 from regproof.derivations.proof.steps import Assumption, Move, Step, StepRejected
 from regproof.derivations.tactics import background, logic
-from regproof.derivations.tactics.letters import spell
+from regproof.derivations.tactics.letters import letters_in, spell
 from regproof.derivations.tactics.search import Stuck, derive
 
 _FALLING = (sympy.Le, sympy.Lt)
@@ -82,11 +83,19 @@ class Proof:
 
     def assume(self, assumption: Assumption) -> Fact:
         """An outside fact, which is listed with the theorem."""
-        self.assumptions.append(assumption)
+        # Inside a supposition the fact may mention an inverse that exists only there.
+        supposed = [scope.standing[0] for scope in self._scopes[1:] if scope.standing]
+        conditional = assumption.statement
+        for supposition in reversed(supposed):
+            conditional = notation.If(supposition.statement, conditional)
+        self.assumptions.append(replace(assumption, statement=conditional))
         with self._blaming("assumption", assumption.statement):
-            fact = self._assumed(assumption.statement)
-        fact.step = self._record(Move.ASSUME, assumption.statement, assumption.name)
-        return fact
+            self._need_defined(assumption.statement)
+        theorem = reduce(
+            rules.apply, (s.theorem for s in supposed), rules.assume(formula(conditional))
+        )
+        step = self._record(Move.ASSUME, assumption.statement, assumption.name)
+        return Fact(theorem, assumption.statement, step)
 
     @contextmanager
     def take(self, x: Basic) -> Iterator[None]:
@@ -147,7 +156,7 @@ class Proof:
             *(fact.statement for fact in cited if fact.statement is not None),
         ]:
             facts += background.signs_in(written)
-        self._need_defined(goal, statement)
+        self._need_defined(statement)
         facts += [self._met(fact, facts) for fact in cited if fact.conditions]
         if isinstance(statement, notation.Invertible):
             facts.append(logic.invertible_if_injective(term(statement.args[0])))
@@ -170,9 +179,9 @@ class Proof:
                 found += self._justified(letter, ())
         return found
 
-    def _need_defined(self, meaning: Formula, statement: Basic) -> None:
-        for letter in background.partial_letters([meaning]):
-            self._justified(letter, background.signs_in(statement))
+    def _need_defined(self, statement: Basic) -> None:
+        for part in partial_parts(statement):
+            self._justified(letters_in(part)[-1], background.signs_in(statement))
 
     def _justified(self, letter: Letter, signs: Sequence[Theorem]) -> list[Theorem]:
         for scope in self._scopes:
@@ -194,7 +203,7 @@ class Proof:
         return [fact.theorem for scope in self._scopes for fact in scope.facts]
 
     def _assumed(self, statement: Basic) -> Fact:
-        self._need_defined(formula(statement), statement)
+        self._need_defined(statement)
         fact = Fact(rules.assume(formula(statement)), statement)
         self._scopes[-1].facts.append(fact)
         return fact

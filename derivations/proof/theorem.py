@@ -8,7 +8,9 @@ from sympy import Basic, Expr, Integer
 
 from regproof.derivations.kernel import rules
 from regproof.derivations.kernel.formulas import Implies
+from regproof.derivations.kernel.terms import Refused
 from regproof.derivations.proof.claim import Claim, Derivation
+from regproof.derivations.proof.legibility import need_legible
 from regproof.derivations.proof.meaning import formula, term
 from regproof.derivations.proof.notation import And
 from regproof.derivations.proof.proof import Fact, Proof
@@ -67,6 +69,10 @@ def audit(claim: str, shown: Derivation, checked: rules.Theorem) -> None:
         raise StepRejected(f"{claim}: the conclusion shown is not the one that was checked")
     if not checked.hypotheses <= set(map(formula, shown.premises)):
         raise StepRejected(f"{claim}: the proof rests on a hypothesis that is not shown")
+    try:
+        need_legible([*shown.premises, *shown.conclusions])
+    except Refused as refusal:
+        raise StepRejected(f"{claim}: {refusal}") from None
 
 
 def theorem(id: str, title: str) -> Callable[[Script], Theorem]:

@@ -1,0 +1,86 @@
+"""z3 decides each statement that is about plain numbers, without the kernel."""
+
+import operator
+from functools import reduce
+
+import pytest
+import sympy
+
+from regproof.derivations.catalogue import LEMMAS, THEOREMS, find
+from regproof.derivations.proof import notation as nodes
+from regproof.derivations.proof.structure import variables
+
+z3 = pytest.importorskip("z3", reason="z3-solver is in the dev extra")
+
+OPERATIONS = {
+    sympy.Add: lambda *parts: reduce(operator.add, parts),
+    sympy.Mul: lambda *parts: reduce(operator.mul, parts),
+    sympy.Eq: operator.eq,
+    sympy.Ne: operator.ne,
+    sympy.Ge: operator.ge,
+    sympy.Gt: operator.gt,
+    sympy.Le: operator.le,
+    sympy.Lt: operator.lt,
+    nodes.Scalar: lambda a: a,
+    nodes.Abs: lambda a: z3.If(a >= 0, a, -a),
+    nodes.Sign: lambda a: z3.If(a > 0, z3.RealVal(1), z3.If(a < 0, z3.RealVal(-1), z3.RealVal(0))),
+    nodes.Max: lambda a, b: z3.If(a >= b, a, b),
+    nodes.Cases: z3.If,
+    nodes.And: z3.And,
+    nodes.Or: z3.Or,
+    nodes.Not: z3.Not,
+    nodes.If: z3.Implies,
+    nodes.Iff: operator.eq,
+}
+
+
+def translated(node, bound):
+    if isinstance(node, sympy.Rational):
+        return z3.RealVal(str(node))
+    if isinstance(node, sympy.Symbol):
+        return bound.get(node, z3.Real(node.name))
+    if isinstance(node, sympy.Pow):
+        power = reduce(operator.mul, [translated(node.base, bound)] * abs(node.exp))
+        return power if node.exp > 0 else 1 / power
+    if isinstance(node, nodes.Named):
+        arguments = {x: translated(value, bound) for x, value in node.bindings.items()}
+        return translated(node.definition.body, bound | arguments)
+    if isinstance(node, nodes.ForAll):
+        x = z3.FreshReal()
+        return z3.ForAll(x, translated(node.args[1], bound | {node.args[0]: x}))
+    return OPERATIONS[type(node)](*(translated(part, bound) for part in node.args))
+
+
+def verdict(hypotheses, conclusion):
+    solver = z3.Then("simplify", "blast-term-ite", "simplify", "nlqsat").solver()
+    solver.add(z3.Real("n") >= 1, *(translated(hypothesis, {}) for hypothesis in hypotheses))
+    solver.add(z3.Not(translated(conclusion, {})))
+    return solver.check()
+
+
+SCALAR_CLAIMS = [
+    *(f"lasso/{name}" for name in ("abs-subgradient", "soft-threshold-cases", "soft-threshold")),
+    "losses/huber",
+    *(f"lemma/{name}" for name in ("no-linear-term", "completed-square", "parabola", "between")),
+    *(f"lemma/{name}" for name in ("roots-keep-order", "two-squares", "subgradient-bounds")),
+    *(f"lemma/{name}" for name in ("supporting-line", "threshold-is-stationary", "no-descent")),
+    "lemma/scaled-threshold",
+]
+
+
+def test_the_list_holds_every_claim_about_plain_numbers():
+    scalar = [
+        c.id for c in THEOREMS + LEMMAS if not any(x.is_Matrix for x in variables(c.conclusion))
+    ]
+    assert set(scalar) == set(SCALAR_CLAIMS)
+
+
+@pytest.mark.parametrize("id", SCALAR_CLAIMS)
+def test_z3_finds_no_counterexample(id):
+    claim = find(id)
+    for part in claim.derivation.conclusions:
+        assert verdict(claim.hypotheses, part) == z3.unsat
+
+
+def test_z3_finds_a_counterexample_once_the_hypothesis_is_dropped():
+    assert verdict((), find("lasso/soft-threshold").conclusion) == z3.sat
