@@ -42,10 +42,11 @@ def contestants(X: Array, y: Array, alpha: float) -> dict[str, Any]:
     for name, peer in PEERS.items():
         if "Gram" in name and X.shape[1] > len(X):
             continue
+        scout = peer(alpha=alpha, warm_start=True)  # rules tolerances out at the cost of one fit
         for tol in TOLERANCES:
-            model = peer(alpha=alpha, tol=tol).fit(X, y)
-            if relative_gap(X, y, alpha, model) <= GAP:
-                found[name] = model
+            models = scout.set_params(tol=tol), peer(alpha=alpha, tol=tol)
+            if all(relative_gap(X, y, alpha, model.fit(X, y)) <= GAP for model in models):
+                found[name] = models[1]
                 break
     return found
 

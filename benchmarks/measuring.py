@@ -10,9 +10,10 @@ from numpy.typing import NDArray
 
 Array: TypeAlias = NDArray[np.float64]
 
-FEWEST_RUNS = 3
 MOST_RUNS = 200
 SECONDS_EACH = 0.4
+# A slow job gets this many runs all the same, within a longer allowance.
+FEWEST_RUNS, SECONDS_FOR_FEWEST = 3, 3.0
 
 
 def regression(n: int, p: int, correlation: float = 0.0) -> tuple[Array, Array]:
@@ -34,7 +35,7 @@ def best_times(jobs: Mapping[str, Callable[[], object]]) -> dict[str, float]:
     times: dict[str, list[float]] = {name: [] for name in jobs}
     for run in range(MOST_RUNS):
         for name, job in jobs.items():
-            if run < FEWEST_RUNS or sum(times[name]) < SECONDS_EACH:
+            if sum(times[name]) < (SECONDS_FOR_FEWEST if run < FEWEST_RUNS else SECONDS_EACH):
                 start = time.process_time()
                 job()
                 times[name].append(time.process_time() - start)
