@@ -5,6 +5,7 @@ The gradient of f at w is the vector g for which hᵀg is the linear part of f(w
 
 from sympy import MatrixSymbol
 
+from regproof.derivations.display.order import InOrder
 from regproof.derivations.proof.finding import gradient_of, multiplied_out
 from regproof.derivations.proof.notation import Eq, Gradient, define, dot
 from regproof.derivations.proof.proof import Fact, Proof
@@ -21,7 +22,7 @@ def linear_form(proof: Proof) -> Fact:
     found = gradient_of(f, w)
     with proof.take(h):
         proof.have(Eq(dot(w + h, a) - f, dot(h, found)), "multiply out")
-    return proof.have(Eq(Gradient(f, w), found), "the gradient is what multiplies $hᵀ$")
+    return proof.have(Eq(Gradient(f, w), found), "the gradient is the vector that multiplies $hᵀ$")
 
 
 @theorem("calculus/quadratic-form", "The gradient of a quadratic form")
@@ -33,12 +34,15 @@ def quadratic_form(proof: Proof) -> tuple[Fact, Fact]:
         (
             proof.calc(f(w + h) - f(w))
             .eq(multiplied_out(f(w + h)) - multiplied_out(f(w)), "multiply out")
-            .eq(dot(h, found) + dot(h, A * h), "a number is its own transpose: $wᵀAh = hᵀAᵀw$")
+            .eq(
+                InOrder(dot(h, found), dot(h, A * h)),
+                "a number is its own transpose: $wᵀAh = hᵀAᵀw$",
+            )
         )
     general = (
         proof.calc(Gradient(dot(w, A * w), w))
-        .eq(found, "the part that is linear in $h$")
-        .eq((A + A.T) * w, "collect")
+        .eq(found, "what multiplies $hᵀ$ in the part that is linear in $h$")
+        .eq((A + A.T) * w, "take out the factor $w$")
     )
     with proof.suppose(Eq(A.T, A)):
         symmetric = proof.have(

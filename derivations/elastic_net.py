@@ -7,6 +7,7 @@ from sympy import ZeroMatrix
 
 from regproof.derivations import lemmas
 from regproof.derivations import soft_threshold as soft
+from regproof.derivations.display.blocks import ROUTINE
 from regproof.derivations.l1_objective import L1Objective
 from regproof.derivations.proof.notation import Abs, Entry, Eq, SquaredNorm, dot, name
 from regproof.derivations.proof.proof import Fact, Proof
@@ -24,9 +25,10 @@ def coordinate_update(proof: Proof) -> Fact:
     return objective.coordinate_update(proof)
 
 
-@theorem("elastic-net/kkt-sufficient", "The KKT conditions are sufficient")
+@theorem("elastic-net/kkt-sufficient", "The elastic net's KKT conditions are sufficient")
 def kkt_sufficient(proof: Proof) -> tuple[Fact, Fact]:
-    """As for the lasso, once $α(1 − ρ)w$ is taken off the correlations with the residual."""
+    """The lasso's conditions make $w$ a global minimiser here too, with $αρ$ for $α$, once
+    $α(1 − ρ)w$ is taken off the correlations with the residual."""
     return objective.kkt_sufficient(proof)
 
 
@@ -36,7 +38,7 @@ def kkt_necessary(proof: Proof) -> Fact:
     return objective.kkt_necessary(proof)
 
 
-@theorem("elastic-net/unique", "The elastic net has one minimiser")
+@theorem("elastic-net/unique", "The elastic net has at most one minimiser")
 def unique(proof: Proof) -> Fact:
     """Any squared penalty leaves at most one minimiser, even where columns are equal."""
     proof.given(*objective.conditions, l2 > 0)
@@ -49,7 +51,7 @@ def unique(proof: Proof) -> Fact:
         .le(G(v) - G(w), "the margin that the KKT conditions give", kkt_sufficient.at({}, 1).at(v))
         .le(0, "$v$ is a minimiser too", v_is_least.at(w))
     )
-    return proof.have(Eq(v, w), "$α(1 − ρ) > 0$, and only 0 has length 0", margin)
+    return proof.have(Eq(v, w), "$α(1 − ρ) > 0$, and only the zero vector has length 0", margin)
 
 
 @theorem("elastic-net/grouping", "The grouping effect")
@@ -70,14 +72,14 @@ def grouping(proof: Proof) -> tuple[Fact, Fact]:
     )
     pulled = proof.have(b * d - c * d**2 >= 0, "write $g$ out, and multiply by $n$", monotone)
     with proof.take(j):
-        each = proof.have(Abs(w_j) >= 0, "an absolute value is never negative")
-    positive = proof.have(norm1(w) >= 0, "sum over $j$", each.summed())
+        each = proof.have(Abs(w_j) >= 0, ROUTINE)
+    positive = proof.have(norm1(w) >= 0, ROUTINE, each.summed())
     with proof.take(j):
-        at_zero = proof.have(Eq(Abs(Entry(ZeroMatrix(p, 1), j)), 0), "$|0| = 0$")
+        at_zero = proof.have(Eq(Abs(Entry(ZeroMatrix(p, 1), j)), 0), ROUTINE)
     fits = (
         proof.calc(SquaredNorm(r))
         .le(SquaredNorm(r) + n * l2 * SquaredNorm(w), "add the squared penalty")
-        .le(2 * n * G(w), "add the other penalty", positive)
+        .le(2 * n * G(w), "add the 1-norm penalty, which is not negative either", positive)
         .le(2 * n * G(ZeroMatrix(p, 1)), "$w$ is a minimiser", least.at(ZeroMatrix(p, 1)))
         .eq(SquaredNorm(y), "0 pays no penalty", at_zero.summed())
     )

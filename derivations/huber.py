@@ -2,19 +2,22 @@
 
 from sympy import symbols
 
-from regproof.derivations.proof.notation import Abs, And, Cases, Eq, define, name
+from regproof.derivations.display.glossary import described
+from regproof.derivations.display.order import InOrder
+from regproof.derivations.proof.notation import Abs, And, Cases, Eq, Scalar, define, name
 from regproof.derivations.proof.proof import Fact, Proof
 from regproof.derivations.proof.theorem import theorem
 
 r, s, delta, theta = symbols("r s δ θ")
 inside, outside = r**2 / 2, delta * (Abs(r) - delta / 2)
-H = define("H({0})", Cases(Abs(r) <= delta, inside, outside), r)
+H = described(define("H({0})", Cases(Abs(r) <= delta, inside, outside), r), "the Huber loss")
 psi = define("ψ({0})", Cases(r > delta, delta, Cases(r < -delta, -delta, r)), r)
 
 
 @theorem("losses/huber", "The Huber loss")
 def huber(proof: Proof) -> tuple[Fact, ...]:
-    """The two pieces join smoothly into a convex loss, whose slope $ψ$ is at most $δ$ in size.
+    """A parabola and two lines join smoothly into a convex loss, whose slope $ψ$ is at most $δ$ in
+    size.
 
     Smoothly, because $H$ leaves its tangent line by at most half the square of the step.
     """
@@ -24,12 +27,12 @@ def huber(proof: Proof) -> tuple[Fact, ...]:
     with proof.take(r):
         gentle = proof.have(Abs(psi(r)) <= delta, "$ψ$ clips its argument")
         through_slope = proof.have(
-            Eq(H(r), psi(r) * r - psi(r) ** 2 / 2), "in each of the three cases"
+            Eq(H(r), psi(r) * r - psi(r) ** 2 / 2), "check it in each of the three cases of $ψ$"
         )
     with proof.take(r), proof.take(s):
         nearest = proof.have(
             (psi(s) - psi(r)) * (s - psi(s)) >= 0,
-            "where $s$ is clipped, $ψ(s)$ is the end of $[−δ, δ]$ on its side",
+            "the factors never have opposite signs: check $s > δ$, $s < −δ$ and between",
         )
     with proof.take(r), proof.take(s):
         rise, turn = H(s) - H(r) - psi(r) * (s - r), psi(s) - psi(r)
@@ -41,8 +44,12 @@ def huber(proof: Proof) -> tuple[Fact, ...]:
         )
         above = proof.have(rise >= 0, "neither term is negative", split, nearest.at(r, s))
         near = (
-            proof.calc((s - r) ** 2 / 2 - rise)
-            .eq((s - r - turn) ** 2 / 2 - turn * (r - psi(r)), "multiply out", split)
+            proof.calc(InOrder((s - r) ** 2 / 2, -Scalar(rise)))
+            .eq(
+                InOrder(InOrder(s - r, -Scalar(turn)) ** 2 / 2, Scalar(-turn) * (r - psi(r))),
+                "multiply out",
+                split,
+            )
             .ge(0, "neither term is negative", nearest.at(s, r))
         )
         tangent = proof.have(And(rise >= 0, rise <= (s - r) ** 2 / 2), "together", above, near)

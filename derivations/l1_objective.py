@@ -5,6 +5,9 @@ from functools import cached_property
 from sympy import Basic, Expr
 
 from regproof.derivations import soft_threshold as soft
+from regproof.derivations.display.blocks import ROUTINE
+from regproof.derivations.display.glossary import described
+from regproof.derivations.display.order import InOrder
 from regproof.derivations.proof.notation import (
     Abs,
     Definition,
@@ -60,7 +63,8 @@ class L1Objective:
         self.value = define(f"{letter}({{0}})", error + l1 * norm1(w) + l2 * SquaredNorm(w) / 2, w)
         self.minimises = minimiser_of(self.value)
         correlations = X.T * (y - X * w) / n
-        self.pull = name("g", correlations - l2 * w if l2 != 0 else correlations)
+        pull = name("g", correlations - l2 * w if l2 != 0 else correlations)
+        self.pull = described(pull, "minus the gradient of all but the 1-norm")
         self.stationary = soft.in_subdifferential(Entry(self.pull, j), l1, Entry(w, j))
         self.kkt = define("$w$ meets the KKT conditions", ForAll(j, self.stationary))()
         self.curvature = Scalar(dot(column(j), column(j)) / n + l2)
@@ -77,18 +81,18 @@ class L1Objective:
         f, l1, l2 = self.along_j, self.l1, self.l2
         others = l1 * (norm1(w) - Abs(Entry(w, j))) + l2 * (SquaredNorm(w) - Entry(w, j) ** 2) / 2
         constant = name("C", SquaredNorm(partial_residual) / (2 * n) + others)
+        error = SquaredNorm(partial_residual - t * column(j)) / (2 * n)
+        q, b = name("q", self.curvature), name("b", self.correlation)
         with proof.take(t):
             scalar = (
                 proof.calc(f(t))
                 .eq(
-                    SquaredNorm(partial_residual - t * column(j)) / (2 * n)
-                    + (l1 * Abs(t) + l2 * t**2 / 2)
-                    + others,
+                    InOrder(error, l1 * Abs(t) + l2 * t**2 / 2, others),
                     "only entry $j$ changes",
                     one_entry,
                 )
                 .eq(
-                    self.curvature * t**2 / 2 - self.correlation * t + l1 * Abs(t) + constant,
+                    InOrder(q * t**2 / 2, -b * t, l1 * Abs(t), constant),
                     "multiply out; $C$ does not depend on $t$",
                 )
             )
@@ -96,12 +100,13 @@ class L1Objective:
         with proof.take(t), proof.suppose(Ne(t, self.update)):
             higher = proof.have(
                 f(t) > f(self.update),
-                "the soft threshold, divided by the curvature, minimises such a function",
+                ROUTINE,
                 scalar.at(t),
                 scalar.at(self.update),
                 least.at(t),
             )
-        return proof.have(only_minimiser_of(f)(self.update), "every other point is higher", higher)
+        why = "soft-threshold $b$, and divide by $q$"
+        return proof.have(only_minimiser_of(f)(self.update), why, higher)
 
     def kkt_sufficient(self, proof: Proof) -> tuple[Fact, Fact]:
         proof.given(*self.conditions)
@@ -111,21 +116,23 @@ class L1Objective:
         with proof.take(v):
             with proof.take(j):
                 each = proof.have(
-                    l1 * Abs(v_j) >= l1 * Abs(w_j) + Entry(g, j) * (v_j - w_j),
-                    "$g_j$ is the slope of a line below the penalty",
+                    l1 * Abs(v_j) >= InOrder(l1 * Abs(w_j), Entry(g, j) * (v_j - w_j)),
+                    "by the KKT conditions, $g_j$ is a subgradient of the penalty",
                     kkt.at(j),
                     soft.supporting_line.at({soft.g: Entry(g, j), lam: l1, soft.w: w_j, t: v_j}),
                 )
             penalty = proof.have(
-                l1 * norm1(v) >= l1 * norm1(w) + dot(g, v - w), "sum over $j$", each.summed()
+                l1 * norm1(v) >= InOrder(l1 * norm1(w), dot(g, v - w)),
+                "sum over $j$",
+                each.summed(),
             )
             margin = (
                 proof.calc(f(v))
                 .eq(
-                    f(w) + bowl + l1 * norm1(v) - l1 * norm1(w) - dot(g, v - w),
-                    "write $v = w + (v − w)$ and multiply out",
+                    InOrder(f(w), bowl, l1 * norm1(v), -l1 * norm1(w), -dot(g, v - w)),
+                    "split $v$ into $w$ and $v − w$, and multiply out",
                 )
-                .ge(f(w) + bowl, "by the sum above", penalty)
+                .ge(f(w) + bowl, "the last three terms sum to at least 0", penalty)
             )
             least = proof.have(f(v) >= f(w), "a squared norm is never negative", margin)
         return proof.have(self.minimises(w), "no point is lower", least), margin
@@ -135,9 +142,7 @@ class L1Objective:
         least = proof.given(self.minimises(w))
         f, l1, w_j, g_j = self.value, self.l1, Entry(w, j), Entry(self.pull, j)
         with proof.take(j):
-            convex = proof.have(
-                SquaredNorm(column(j)) / n + self.l2 >= 0, "a squared norm is never negative"
-            )
+            convex = proof.have(SquaredNorm(column(j)) / n + self.l2 >= 0, ROUTINE)
             with proof.take(t):
                 rise = self.curvature * (t - w_j) ** 2 / 2 - g_j * (t - w_j)
                 no_descent = (

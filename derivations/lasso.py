@@ -7,6 +7,9 @@ from sympy import Integer, MatrixSymbol, Symbol, ZeroMatrix, symbols
 
 from regproof.derivations import ols
 from regproof.derivations import soft_threshold as soft
+from regproof.derivations.display.blocks import ROUTINE
+from regproof.derivations.display.glossary import described
+from regproof.derivations.display.order import InOrder
 from regproof.derivations.l1_objective import L1Objective, one_entry
 from regproof.derivations.penalties import penalty_constrains, penalty_shrinks
 from regproof.derivations.proof.notation import (
@@ -17,6 +20,7 @@ from regproof.derivations.proof.notation import (
     ForAll,
     Iff,
     Ne,
+    Scalar,
     SquaredNorm,
     define,
     dot,
@@ -53,14 +57,15 @@ def coordinate_update(proof: Proof) -> Fact:
     return objective.coordinate_update(proof)
 
 
-@theorem("lasso/kkt-sufficient", "The KKT conditions are sufficient")
+@theorem("lasso/kkt-sufficient", "The lasso's KKT conditions are sufficient")
 def kkt_sufficient(proof: Proof) -> tuple[Fact, Fact]:
     """If each column's correlation with the residual is $α·sign(w_j)$ where $w_j ≠ 0$, and at most
-    $α$ in size where $w_j = 0$, then $w$ is a global minimiser."""
+    $α$ in size where $w_j = 0$, then $w$ is a global minimiser. These are the
+    Karush–Kuhn–Tucker (KKT) conditions."""
     return objective.kkt_sufficient(proof)
 
 
-@theorem("lasso/kkt-necessary", "The KKT conditions are necessary")
+@theorem("lasso/kkt-necessary", "The lasso's KKT conditions are necessary")
 def kkt_necessary(proof: Proof) -> Fact:
     """Every minimiser of the lasso objective meets the KKT conditions."""
     return objective.kkt_necessary(proof)
@@ -76,7 +81,7 @@ def fixed_point(proof: Proof) -> tuple[Fact, Fact]:
     no_zero_column = proof.given(ForAll(j, objective.curvature > 0))
     u, w_j = name("u_j", objective.update), Entry(w, j)
     with proof.take(j):
-        proof.have(objective.curvature > 0, "no column is zero", no_zero_column.at(j))
+        proof.have(objective.curvature > 0, ROUTINE, no_zero_column.at(j))
         with proof.suppose(Ne(w_j, u)):
             lower = proof.have(
                 F(with_entry(u)) < F(w),
@@ -84,11 +89,13 @@ def fixed_point(proof: Proof) -> tuple[Fact, Fact]:
                 coordinate_update.at({}).at(w_j),
             )
         with proof.take(t), proof.suppose(Eq(w_j, t)):
-            same = proof.have(Eq(F(with_entry(t)), F(w)), "nothing moves", one_entry)
-        descends = proof.have(F(with_entry(u)) <= F(w), "in either case", lower, same.at(u))
+            same = proof.have(Eq(F(with_entry(t)), F(w)), ROUTINE, one_entry)
+        descends = proof.have(
+            F(with_entry(u)) <= F(w), "if $w_j = u_j$, nothing moves", lower, same.at(u)
+        )
     with proof.suppose(ForAll(j, Eq(w_j, u))) as still:
         with proof.take(j):
-            proof.have(objective.curvature > 0, "no column is zero", no_zero_column.at(j))
+            proof.have(objective.curvature > 0, ROUTINE, no_zero_column.at(j))
             each = proof.have(
                 objective.stationary,
                 "the update meets the subgradient condition, and $w_j$ is the update",
@@ -102,7 +109,9 @@ def fixed_point(proof: Proof) -> tuple[Fact, Fact]:
 
 
 theta = MatrixSymbol("θ", n, 1)
-dual_value = define("D({0})", (dot(theta, y) - SquaredNorm(theta) / 2) / n, theta)
+dual_value = described(
+    define("D({0})", (dot(theta, y) - SquaredNorm(theta) / 2) / n, theta), "the dual objective"
+)
 feasible = define("${0}$ is feasible", ForAll(j, Abs(dot(column(j), theta) / n) <= alpha), theta)
 
 
@@ -127,7 +136,7 @@ def duality_gap(proof: Proof) -> tuple[Fact, Fact]:
         weak = (
             proof.calc(F(v))
             .ge(
-                SquaredNorm(y - X * v) / (2 * n) + dot(theta, X * v) / n,
+                InOrder(SquaredNorm(y - X * v) / (2 * n), dot(theta, X * v) / n),
                 "sum over $j$",
                 each.summed(),
             )
@@ -145,19 +154,26 @@ def duality_gap(proof: Proof) -> tuple[Fact, Fact]:
                 kkt.at(j),
                 soft.touching.at({soft.g: g_j, lam: alpha, soft.w: w_j}),
             )
-            product = proof.have(Eq(g_j * w_j, alpha * Abs(w_j)), "in particular", touches)
-        closes = proof.have(
-            And(feasible(y - X * w), Eq(F(w), D(y - X * w))),
-            "sum over $j$",
-            touches,
-            product.summed(),
+            product = proof.have(Eq(g_j * w_j, alpha * Abs(w_j)), ROUTINE, touches)
+        residual = y - X * w
+        no_gap = (
+            proof.calc(F(w))
+            .eq(
+                InOrder(SquaredNorm(residual) / (2 * n), dot(residual, X * w) / n),
+                "sum the equation over $j$, and write $g$ out",
+                product.summed(),
+            )
+            .eq(D(residual), "$Xw$ is $y$ less the residual")
         )
+        why = "the bound on $g_j$ says that the residual is feasible"
+        closes = proof.have(And(feasible(residual), Eq(F(w), D(residual))), why, touches, no_gap)
     return bound, closes
 
 
 @theorem("lasso/alpha-max", "The penalty at which every coefficient is zero")
 def alpha_max(proof: Proof) -> Fact:
-    """The zero vector is optimal exactly when $α ≥ ‖Xᵀy‖_∞/n$."""
+    """The zero vector is optimal exactly when $α ≥ ‖Xᵀy‖_∞/n$, where $‖·‖_∞$ is the largest
+    absolute value of any entry."""
     proof.given(alpha >= 0)
     zero = ZeroMatrix(p, 1)
     small = ForAll(j, Abs(Entry(X.T * y, j) / n) <= alpha)
@@ -222,6 +238,7 @@ def orthonormal(proof: Proof) -> tuple[Fact, ...]:
     whole band $|z_j| ≤ λ$, where ridge's $z_j/(1 + λ)$ is 0 at one point."""
     f = define("F({0})", ols.L.body / 2 + lam * norm1(w), w)
     w_j, v_j, z_j = Entry(w, j), Entry(v, j), Entry(z, j)
+    penalty_rise = lam * norm1(v) - lam * norm1(w)
     proof.given(lam >= 0)
     unit, rule = proof.given(Eq(X.T * X, I)), proof.given(ForAll(j, Eq(w_j, thresholded)))
     with proof.take(j):
@@ -234,8 +251,8 @@ def orthonormal(proof: Proof) -> tuple[Fact, ...]:
     with proof.take(v):
         with proof.take(j):
             each = proof.have(
-                lam * Abs(v_j) >= lam * Abs(w_j) + (z_j - w_j) * (v_j - w_j),
-                "$z_j − w_j$ is the slope of a line below the penalty",
+                lam * Abs(v_j) >= InOrder(lam * Abs(w_j), Scalar(z_j - w_j) * (v_j - w_j)),
+                "$z_j − w_j$ is a subgradient of the penalty",
                 stationary.at(j),
                 soft.supporting_line.at({soft.g: z_j - w_j, soft.w: w_j, t: v_j}),
             )
@@ -243,11 +260,7 @@ def orthonormal(proof: Proof) -> tuple[Fact, ...]:
             higher = (
                 proof.calc(f(v))
                 .eq(
-                    f(w)
-                    + SquaredNorm(v - w) / 2
-                    + lam * norm1(v)
-                    - lam * norm1(w)
-                    - dot(z - w, v - w),
+                    InOrder(f(w), SquaredNorm(v - w) / 2, penalty_rise, -dot(z - w, v - w)),
                     "multiply out, with $XᵀX = I$",
                     unit,
                 )
@@ -257,7 +270,7 @@ def orthonormal(proof: Proof) -> tuple[Fact, ...]:
     optimal = proof.have(only_minimiser_of(f)(w), "every other point is higher", higher)
     with proof.take(j):
         band = proof.have(
-            Iff(Eq(w_j, 0), Abs(z_j) <= lam), "the middle one of the three cases", rule.at(j)
+            Iff(Eq(w_j, 0), Abs(z_j) <= lam), "that is where the maximum in $S$ is 0", rule.at(j)
         )
         point = proof.have(Iff(Eq(z_j / (1 + lam), 0), Eq(z_j, 0)), "$1 + λ > 0$")
     return optimal, band, point

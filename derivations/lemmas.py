@@ -21,7 +21,7 @@ first, second = MatrixSymbol("u", n, 1), MatrixSymbol("v", n, 1)
 
 @theorem("lemma/no-linear-term", "A parabola that is least at 0 has no linear term")
 def no_linear_term(proof: Proof) -> Fact:
-    """If $at² − 2bt$ is never negative, then $b = 0$: otherwise a small $t$ would make it so."""
+    """If $at² − 2bt$ is never negative, then $b = 0$: otherwise it is negative for a small $t$."""
     proof.given(a >= 0)
     never_negative = proof.given(ForAll(t, a * t**2 - 2 * b * t >= 0))
     small = name("s", b / (a + 1))

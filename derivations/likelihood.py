@@ -6,6 +6,7 @@ from sympy import Expr, MatrixExpr
 
 from regproof.derivations import lasso, ols, ridge
 from regproof.derivations import probability as known
+from regproof.derivations.display.blocks import ROUTINE
 from regproof.derivations.probability import c1, c2, c3, exp, scale, sigma, tau
 from regproof.derivations.proof.notation import Definition, Eq, ForAll, Iff, define
 from regproof.derivations.proof.proof import Fact, Proof
@@ -30,7 +31,11 @@ def _same_order(
         likelier = density(v) <= density(w)
         exponentials = exp(exponent(v)) <= exp(exponent(w))
         unscaled = proof.have(
-            Iff(likelier, exponentials), "cancel the constant", form.at(v), form.at(w), *positive
+            Iff(likelier, exponentials),
+            "cancel the positive constant",
+            form.at(v),
+            form.at(w),
+            *positive,
         )
         logarithms = proof.have(
             Iff(likelier, exponent(v) <= exponent(w)),
@@ -58,9 +63,7 @@ def _most_probable(
 ) -> Fact:
     noise, belief, bayes = map(proof.assume, (known.gaussian_noise, prior, known.bayes_rule))
     adds, constant = proof.assume(known.exp_adds), c1 * c2 * c3
-    positive = proof.have(
-        constant > 0, "each factor is", noise.part(0), belief.part(0), bayes.part(0)
-    )
+    positive = proof.have(constant > 0, ROUTINE, noise.part(0), belief.part(0), bayes.part(0))
     at_v = {w: v}
     first, second = known.noise_exponent.xreplace(at_v), prior_exponent.xreplace(at_v)
     with proof.take(v):
@@ -81,7 +84,8 @@ def _most_probable(
 
 @theorem("ridge/map", "A Gaussian prior gives ridge")
 def ridge_map(proof: Proof) -> Fact:
-    """Under Gaussian noise and a Gaussian prior, the most probable $w$ is ridge's."""
+    """Under Gaussian noise and a Gaussian prior, the most probable $w$ given the data (the MAP
+    estimate) is ridge's, at $λ = σ²/τ²$."""
     proof.given(sigma > 0, tau > 0, Eq(lam, sigma**2 / tau**2))
     exponent = define("q({0})", -ridge.J(w) / (2 * sigma**2), w)
     return _most_probable(proof, known.gaussian_prior, known.gaussian_exponent, ridge.J, exponent)
@@ -89,7 +93,8 @@ def ridge_map(proof: Proof) -> Fact:
 
 @theorem("lasso/map", "A Laplace prior gives the lasso")
 def lasso_map(proof: Proof) -> Fact:
-    """Under Gaussian noise and a Laplace prior, the most probable $w$ is the lasso's."""
+    """Under Gaussian noise and a Laplace prior, the most probable $w$ given the data (the MAP
+    estimate) is the lasso's, at $α = σ²/(nb)$."""
     proof.given(sigma > 0, scale > 0, Eq(alpha, sigma**2 / (n * scale)))
     exponent = define("q({0})", -n * lasso.F(w) / sigma**2, w)
     return _most_probable(proof, known.laplace_prior, known.laplace_exponent, lasso.F, exponent)

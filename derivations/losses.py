@@ -7,6 +7,9 @@ from sympy import MatrixSymbol, symbols
 
 from regproof.derivations import lemmas
 from regproof.derivations import soft_threshold as soft
+from regproof.derivations.display.blocks import ROUTINE
+from regproof.derivations.display.glossary import described
+from regproof.derivations.display.order import InOrder
 from regproof.derivations.proof.finding import stationary_point
 from regproof.derivations.proof.notation import (
     Abs,
@@ -32,9 +35,9 @@ a, b, m = symbols("a b m")
 r, k = MatrixSymbol("r", n, 1), Index("k", n, 1)
 r_i, y_i = Entry(r, i), Entry(y, i)
 
-MSE = define("MSE({0})", Total(i, r_i**2) / n, r)
+MSE = described(define("MSE({0})", Total(i, r_i**2) / n, r), "the mean squared error")
 RMSE = define("RMSE({0})", Root(MSE(r)), r)
-MAE = define("MAE({0})", Total(i, Abs(r_i)) / n, r)
+MAE = described(define("MAE({0})", Total(i, Abs(r_i)) / n, r), "the mean absolute error")
 mean = define("mean({0})", Total(i, y_i) / n, y)
 exceeds = define("[{0} > {1}]", Cases(a > b, 1, 0), a, b)
 is_median = define(
@@ -121,24 +124,35 @@ def mae_rmse_bounds(proof: Proof) -> tuple[Fact, Fact]:
             .eq((Abs(r_i) - MAE(r)) ** 2, "$|r_i|² = r_i²$")
             .ge(0, "a square is never negative")
         )
-        size = proof.have(Abs(r_i) >= 0, "an absolute value is never negative")
+        size = proof.have(Abs(r_i) >= 0, ROUTINE)
         with proof.take(k):
             one_term = proof.have(
                 Abs(Entry(r, k)) >= dot(k, i) * Abs(r_i),
-                "$e_kᵀe_i$ is 1 if $k = i$, and otherwise 0",
+                ROUTINE,
             )
-        largest = proof.have(Abs(r_i) <= n * MAE(r), "sum over $k$", one_term.summed())
+        largest = proof.have(
+            Abs(r_i) <= n * MAE(r), "one term is at most the whole sum", one_term.summed()
+        )
         peak = proof.have(r_i**2 <= n * MAE(r) * Abs(r_i), "multiply by $|r_i|$", largest)
-    positive = proof.have(MAE(r) >= 0, "average over $i$", size.summed())
-    lower = proof.have(MAE(r) ** 2 <= MSE(r), "average over $i$", spread.summed())
+    positive = proof.have(MAE(r) >= 0, ROUTINE, size.summed())
+    lower = proof.have(
+        MAE(r) ** 2 <= MSE(r),
+        "average over $i$: the left side gives $MSE(r) − MAE(r)²$",
+        spread.summed(),
+    )
     upper = proof.have(MSE(r) <= n * MAE(r) ** 2, "average over $i$", peak.summed())
-    proof.have(MSE(r) >= 0, "it is at least a square", lower)
+    proof.have(MSE(r) >= 0, ROUTINE, lower)
     roots = lemmas.roots_keep_order
     return (
-        proof.have(MAE(r) <= RMSE(r), "take roots", lower, roots.at({a: MAE(r), b: RMSE(r)})),
+        proof.have(
+            MAE(r) <= RMSE(r),
+            "take roots; neither side is negative",
+            lower,
+            roots.at({a: MAE(r), b: RMSE(r)}),
+        ),
         proof.have(
             RMSE(r) <= Root(n) * MAE(r),
-            "take roots",
+            "take roots; neither side is negative",
             upper,
             positive,
             roots.at({a: RMSE(r), b: Root(n) * MAE(r)}),
@@ -179,8 +193,8 @@ def mae_fit(proof: Proof) -> Fact:
     with proof.take(v):
         with proof.take(i):
             each = proof.have(
-                Abs(theirs) >= Abs(ours) + s_i * (theirs - ours),
-                "$s_i$ is the slope of a line below the absolute value",
+                Abs(theirs) >= InOrder(Abs(ours), s_i * (theirs - ours)),
+                "$s_i$ is a subgradient of the absolute value",
                 are_signs.at(i),
                 soft.supporting_line.at({soft.g: s_i, lam: 1, soft.w: ours, t: theirs}),
             )

@@ -40,7 +40,9 @@ def _covariance(proof: Proof, estimate: MatrixExpr, A: MatrixExpr, spherical: Fa
 
 def _ols_covariance(proof: Proof, spherical: Fact) -> Fact:
     product = _covariance(proof, ols_estimate, ols_map, spherical)
-    return product.eq(sigma**2 * Inverse(ols.gram), "one inverse cancels")
+    return product.eq(
+        sigma**2 * Inverse(ols.gram), "one inverse cancels, and the other is symmetric"
+    )
 
 
 @theorem("ols/unbiased", "The mean and covariance of least squares")
@@ -71,9 +73,8 @@ def gauss_markov(proof: Proof) -> tuple[Fact, Fact]:
         )
         return right_on_average, (
             proof.calc(dot(v, Covariance(C * random_y) * v))
-            .eq(
-                sigma**2 * SquaredNorm(ols_map.T * v + D.T * v), "write $C = (XᵀX)⁻¹Xᵀ + D$", theirs
-            )
+            .eq(sigma**2 * SquaredNorm(C.T * v), "the covariance of $Cy$", theirs)
+            .eq(sigma**2 * SquaredNorm(X * inverse * v + D.T * v), "write $C$ through $D$")
             .eq(
                 sigma**2 * dot(v, inverse * v) + sigma**2 * SquaredNorm(D.T * v),
                 "multiply out; the cross term is 0",
@@ -106,7 +107,7 @@ def bias_variance(proof: Proof) -> tuple[Fact, ...]:
                 proof.calc(dot(v, Covariance(ols_estimate) * v))
                 .eq(
                     sigma**2 * dot(ridge.gram * u, inverse * ridge.gram * u),
-                    "by the two lines above",
+                    "put in the covariance, and $v$ through $u$",
                     plain,
                     undone,
                 )

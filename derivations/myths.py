@@ -10,6 +10,7 @@ from sympy import Basic, ImmutableMatrix, Matrix, MatrixSymbol, Rational, sign, 
 
 from regproof.derivations import elastic_net, lasso, losses, ols, ols_variants, ridge
 from regproof.derivations import soft_threshold as soft
+from regproof.derivations.display.glossary import described
 from regproof.derivations.proof.myth import Example, Numbers, myth
 from regproof.derivations.proof.notation import (
     Abs,
@@ -28,7 +29,10 @@ from regproof.derivations.symbols import X, alpha, j, lam, n, p, rho, v, w, y
 
 a, b = symbols("a b")
 u, M = MatrixSymbol("u", p, 1), MatrixSymbol("M", p, p)
-non_zeros = define("‖{0}‖₀", Total(j, Cases(Abs(Entry(w, j)) > 0, 1, 0)), w)
+non_zeros = described(
+    define("‖{0}‖₀", Total(j, Cases(Abs(Entry(w, j)) > 0, 1, 0)), w),
+    "the number of entries that are not 0",
+)
 
 
 def _search(example: Example, certificate: Theorem, penalty: Numbers) -> ImmutableMatrix:
@@ -57,8 +61,16 @@ def _ridge(example: Example, x: Basic, value: int) -> None:
     example.call(x, found, f"the ridge solution at $λ = {value}$", ridge.closed_form)
 
 
+def _as_sparse(example: Example) -> Basic:
+    example.compute(non_zeros(u), "count")
+    example.compute(non_zeros(v), "count")
+    return non_zeros(v) <= non_zeros(u)
+
+
 def _unique(example: Example) -> None:
-    example.check(Invertible(ols.gram), "so each problem here has only one minimiser")
+    example.check(
+        Invertible(ols.gram), "its determinant is not 0, so each minimiser below is unique"
+    )
 
 
 @myth("myth/one-lambda", "$λ$ means the same in every lasso formula", lasso.scalings)
@@ -83,7 +95,7 @@ def update_needs_no_norm(example: Example) -> Basic:
     """The update must be divided by $x_jᵀx_j/n$. Without that it is wrong, and can run away."""
     shortcut = soft.S(lasso.objective.correlation, alpha)
     example.let({X: [[2]], y: [1], alpha: 1, w: [0], j: 1})
-    example.call(a, example.compute(shortcut, "the myth's update"), "call it $a$")
+    example.call(a, example.compute(shortcut, "with no division"), "the myth's update")
     example.need(example.meets(lasso.coordinate_update), "the column is zero")
     best = example.value(lasso.objective.update)
     example.call(b, best, "the true update, and so the optimum", lasso.coordinate_update)
@@ -101,9 +113,10 @@ def more_penalty_fewer_features(example: Example) -> Basic:
     """It is $‖w‖₁$ that never grows with $α$. Features can enter as well as leave."""
     example.let({X: [[0, -1], [1, 3]], y: [1, 2]})
     _unique(example)
-    _lasso(example, u, Rational(1, 6))
-    _lasso(example, v, Rational(1, 3))
-    return non_zeros(v) <= non_zeros(u)
+    for x, value in ((u, Rational(1, 6)), (v, Rational(1, 3))):
+        _lasso(example, x, value)
+        example.compute(X.T * (y - X * x) / n, "each is $α$, or less where the coefficient is 0")
+    return _as_sparse(example)
 
 
 @myth("myth/lasso-is-sparsest", "$ρ = 1$ is always sparsest", elastic_net.kkt_sufficient)
@@ -116,7 +129,7 @@ def lasso_is_sparsest(example: Example) -> Basic:
         found = _search(example, elastic_net.kkt_sufficient, {rho: mix})
         why = f"the elastic net at $ρ = {mix}$; it meets the KKT conditions"
         example.call(x, found, why, elastic_net.kkt_sufficient)
-    return non_zeros(v) <= non_zeros(u)
+    return _as_sparse(example)
 
 
 @myth("myth/ridge-fixed-ratio", "Ridge's update scales the old $w_j$", ridge.coordinate_update)
@@ -140,7 +153,8 @@ def _crossing_path(example: Example) -> None:
 
 @myth("myth/ridge-never-zero", "A ridge coefficient is never 0", lasso.orthonormal)
 def ridge_never_zero(example: Example) -> Basic:
-    """A ridge coefficient can pass through 0. What the lasso adds is that it stays there."""
+    """A ridge coefficient can pass through 0. What the lasso adds is a whole range on which
+    it stays there."""
     _crossing_path(example)
     return Ne(Entry(v, j), 0)
 
@@ -242,7 +256,10 @@ def _mae_line(example: Example, x: Basic) -> None:
 
 @myth("myth/mae-resists-leverage", "An MAE fit resists any one bad point", losses.median_resists)
 def mae_resists_leverage(example: Example) -> Basic:
-    """An MAE fit resists a bad $y$. A point that is far out in $x$ can still turn the line."""
+    """An MAE fit resists a bad $y$. A point that is far out in $x$ can still turn the line.
+
+    The first column of $X$ is $x$, and the second is for the intercept.
+    """
     example.let({X: [[0, 1], [1, 1], [2, 1]], y: [0, 1, 2]})
     _mae_line(example, u)
     example.let({X: [[0, 1], [1, 1], [2, 1], [6, 1]], y: [0, 1, 2, 0]})

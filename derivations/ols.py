@@ -6,10 +6,13 @@ Main results: `normal_equation`, `gram_invertible`, `closed_form`.
 from sympy import Identity, MatrixSymbol, Transpose
 
 from regproof.derivations import calculus
+from regproof.derivations.display.blocks import ROUTINE
+from regproof.derivations.display.glossary import described
 from regproof.derivations.proof.finding import gradient_of, linear_system, multiplied_out
 from regproof.derivations.proof.notation import (
     Eq,
     Gradient,
+    If,
     Iff,
     Inverse,
     Invertible,
@@ -38,13 +41,13 @@ from regproof.derivations.symbols import (
     y,
 )
 
-L = define("L({0})", SquaredNorm(y - X * w), w)
+L = described(define("L({0})", SquaredNorm(y - X * w), w), "the squared error")
 minimises = minimiser_of(L)
 expanded = dot(y, y) - 2 * dot(w, X.T * y) + dot(w, X.T * X * w)
 slope = gradient_of(L(w), w)
 gram, moments = linear_system(slope, w)
 solution = name("ŵ", Inverse(gram) * moments)
-H = name("H", X * Inverse(gram) * X.T)
+H = described(name("H", X * Inverse(gram) * X.T), "the hat matrix")
 
 
 @theorem("ols/loss-expansion", "The squared error, multiplied out")
@@ -65,8 +68,12 @@ def gradient(proof: Proof) -> Fact:
         proof.calc(Gradient(L(w), w))
         .eq(Gradient(expanded, w), "multiply out", loss_expansion)
         .eq(
+            Gradient(dot(w, gram * w), w) - 2 * Gradient(dot(w, X.T * y), w),
+            "term by term; $yᵀy$ does not depend on $w$",
+        )
+        .eq(
             slope,
-            "term by term; $XᵀX$ is symmetric",
+            "$XᵀX$ is symmetric",
             calculus.linear_form.at({calculus.a: X.T * y}),
             calculus.quadratic_form.at({calculus.A: gram}),
         )
@@ -78,8 +85,9 @@ def normal_equation(proof: Proof) -> Fact:
     """A vector $w$ minimises the squared error exactly when $XᵀXw = Xᵀy$, whatever the rank."""
     curvature = define("‖X{0!}‖²", SquaredNorm(X * h), h)
     with proof.take(h):
-        square = proof.have(SquaredNorm(X * h) >= 0, "a squared norm is never negative")
-    return minimisers_solve(proof, L, minimises(w), (gram, moments), curvature, square)
+        square = proof.have(SquaredNorm(X * h) >= 0, ROUTINE)
+    regrouped = SquaredNorm(y - X * w - X * (v - w))
+    return minimisers_solve(proof, L, minimises(w), (gram, moments), regrouped, curvature, square)
 
 
 @theorem("ols/gram-invertible", "When the Gram matrix is invertible")
@@ -92,7 +100,7 @@ def gram_invertible(proof: Proof) -> Fact:
                 .eq(dot(v, gram * v), "multiply out")
                 .eq(0, "as supposed")
             )
-            null = proof.have(Eq(X * v, 0), "only 0 has length 0", no_length)
+            null = proof.have(Eq(X * v, 0), "only the zero vector has length 0", no_length)
             injective = proof.have(Eq(v, 0), "by independence", null, independent.at(v))
         sufficient = proof.have(Invertible(gram), "it is square, and sends only 0 to 0", injective)
     with proof.suppose(Invertible(gram)), proof.take(v), proof.suppose(Eq(X * v, 0)):
@@ -110,17 +118,24 @@ def closed_form(proof: Proof) -> Fact:
     independent = proof.given(independent_columns)
     proof.have(Invertible(gram), "the columns are independent", independent, gram_invertible)
     normal = proof.have(Eq(gram * solution, moments), "the inverse cancels")
+    proof.have(
+        If(Eq(w, solution), Eq(Gradient(L(w), w), 0)),
+        "this makes $ŵ$ the candidate; now compare it with every other vector",
+        normal,
+        gradient,
+    )
     with proof.take(v), proof.suppose(Ne(v, solution)):
         step = v - solution
         moves = proof.have(Ne(X * step, 0), "the columns are independent", independent.at(step))
         higher = (
             proof.calc(L(v))
+            .eq(SquaredNorm(y - X * solution - X * step), "split $v$ into $ŵ$ and $v − ŵ$")
             .eq(
                 L(solution) - 2 * dot(step, moments - gram * solution) + SquaredNorm(X * step),
-                "write $v = ŵ + (v − ŵ)$ and multiply out",
+                "multiply out",
             )
             .eq(L(solution) + SquaredNorm(X * step), "the middle term is zero", normal)
-            .gt(L(solution), "only 0 has length 0", moves)
+            .gt(L(solution), "only the zero vector has length 0", moves)
         )
     return proof.have(only_minimiser_of(L)(solution), "every other point is higher", higher)
 
@@ -153,7 +168,7 @@ def singular_when_wide(proof: Proof) -> Fact:
     with proof.suppose(Invertible(gram)):
         impossible = (
             proof.calc(n - p)
-            .eq(Trace(Identity(n) - H), "$tr(H) = p$", hat_matrix)
+            .eq(Trace(Identity(n) - H), "this $I$ is $n × n$, and $tr(H) = p$", hat_matrix)
             .eq(SquaredNorm(Identity(n) - H), "$I − H$ is symmetric and its own square", hat_matrix)
             .ge(0, "it is the sum of the squares of the entries")
         )
@@ -167,13 +182,13 @@ def minimum_norm(proof: Proof) -> Fact:
     least, in_row_space = proof.given(minimises(w)), proof.given(Eq(w, X.T * a))
     normal = proof.have(Eq(gram * w, moments), "$w$ is a minimiser", least, normal_equation)
     with proof.take(v), proof.suppose(minimises(v)):
-        also = proof.have(Eq(gram * v, moments), "so is $v$", normal_equation.at({w: v}))
+        also = proof.have(Eq(gram * v, moments), "$v$ is a minimiser", normal_equation.at({w: v}))
         no_length = (
             proof.calc(SquaredNorm(X * (v - w)))
             .eq(dot(v - w, gram * v - gram * w), "multiply out")
             .eq(0, "both solve the normal equation", normal, also)
         )
-        same_fit = proof.have(Eq(X * (v - w), 0), "only 0 has length 0", no_length)
+        same_fit = proof.have(Eq(X * (v - w), 0), "only the zero vector has length 0", no_length)
         with proof.suppose(Ne(v, w)):
             return (
                 proof.calc(SquaredNorm(v))

@@ -3,6 +3,8 @@
 from sympy import Identity, MatrixSymbol, Symbol, symbols
 
 from regproof.derivations import lemmas, ols
+from regproof.derivations.display.glossary import described
+from regproof.derivations.display.order import InOrder
 from regproof.derivations.proof.finding import gradient_of, linear_system, stationary_point
 from regproof.derivations.proof.notation import (
     And,
@@ -17,6 +19,7 @@ from regproof.derivations.proof.notation import (
     Ne,
     Ones,
     Or,
+    Scalar,
     SquaredNorm,
     Total,
     define,
@@ -32,9 +35,9 @@ b, c, m, eta = symbols("b c m η")
 x, u, W = MatrixSymbol("x", n, 1), MatrixSymbol("u", n, 1), MatrixSymbol("W", n, n)
 ones = Ones(n)
 y_mean = name("ȳ", Total(i, Entry(y, i)) / n)
-row = define("x_{{0}}", X.T * i, i)
+row = described(define("x_{{0}}", X.T * i, i), "row $i$ of $X$ as a column")
 
-column_means = name("x̄", X.T * ones / n)
+column_means = described(name("x̄", X.T * ones / n), "the means of the columns")
 X_centred, y_centred = name("X̃", X - ones * column_means.T), name("ỹ", y - y_mean * ones)
 best_intercept = y_mean - dot(column_means, w)
 
@@ -76,7 +79,7 @@ def intercept(proof: Proof) -> Fact:
                 .eq(C(w) + n * shift**2, "split $F$", split.at(w, b))
             )
         square = proof.have(shift**2 <= 0, "put $v = w$", bound.at(w))
-        fixed = proof.have(Eq(b, best), "only 0 has such a square", square)
+        fixed = proof.have(Eq(b, best), "a square is never negative, so this one is 0", square)
         minimal = proof.have(least_centred, "so the square drops out", bound, fixed)
     return proof.have(
         Iff(least(w, b), And(least_centred, Eq(b, best))),
@@ -115,12 +118,14 @@ def simple_regression(proof: Proof) -> Fact:
     F = define("F({0}, {1})", Total(i, (Entry(y, i) - m * Entry(x, i) - b) ** 2), m, b)
     miss = y_mean - m * x_mean - b
     lowest = Syy - Sxy * line_slope
+    centred_error = InOrder(Entry(y, i) - y_mean, -m * Scalar(Entry(x, i) - x_mean), miss)
     with proof.take(m), proof.take(b):
         squares = (
             proof.calc(F(m, b))
+            .eq(Total(i, centred_error**2), "add and subtract the means")
             .eq(
                 Syy - 2 * m * Sxy + m**2 * Sxx + n * miss**2,
-                "add and subtract the means; deviations from a mean sum to 0",
+                "multiply out; deviations from a mean sum to 0",
             )
             .eq(
                 lowest + Sxx * (m - line_slope) ** 2 + n * miss**2,
@@ -159,18 +164,20 @@ def weighted(proof: Proof) -> Fact:
     with proof.take(h):
         bowl = proof.have(curvature(h) >= 0, "put $u = Xh$", semidefinite.at(X * h))
     minimises = minimiser_of(weighted_loss)(w)
+    residual = y - X * w - X * (v - w)
+    regrouped = dot(residual, W * residual)
     return minimisers_solve(
-        proof, weighted_loss, minimises, (gram, moments), curvature, bowl, symmetric
+        proof, weighted_loss, minimises, (gram, moments), regrouped, curvature, bowl, symmetric
     )
 
 
-leverage = name("h_{ii}", dot(i, ols.H * i))
+leverage = described(name("h_{ii}", dot(i, ols.H * i)), "the leverage of row $i$")
 left_out_residual = name("r_i", Entry(y, i) - dot(row(i), ols.solution)) / (1 - leverage)
 
 
 @theorem("ols/leave-one-out", "The left-out residual")
 def leave_one_out(proof: Proof) -> Fact:
-    """Refit without row $i$: its residual is the ordinary one, $r_i$, divided by $1 − h_{ii}$."""
+    """Refit without row $i$: the error on that row is its residual $r_i$, over $1 − h_{ii}$."""
     miss = Entry(y, i) - dot(row(i), w)
     others = define("L_{−i}({0})", SquaredNorm(y - X * w) - miss**2, w)
     proof.given(Invertible(ols.gram), leverage < 1)
@@ -213,7 +220,7 @@ def gradient_descent(proof: Proof) -> tuple[Fact, ...]:
     """A small enough gradient step lowers the loss, and one Newton step lands on the solution.
 
     Small enough means $ηc < 1$, where $c$ is any bound on the eigenvalues of $XᵀX$.
-    The sum of the squares of the entries of $X$ is one.
+    The sum of the squares of the entries of $X$ is such a bound.
     """
     L, g = ols.L, descent_direction
     with proof.take(v):

@@ -1,8 +1,10 @@
 """Why the minimisers of plain and of weighted least squares solve a linear system."""
 
-from sympy import Basic, MatrixExpr
+from sympy import Basic, Expr, MatrixExpr
 
 from regproof.derivations import lemmas
+from regproof.derivations.display.glossary import described
+from regproof.derivations.display.order import InOrder
 from regproof.derivations.proof.notation import Definition, Eq, Iff, SquaredNorm, dot, name
 from regproof.derivations.proof.proof import Fact, Proof
 from regproof.derivations.symbols import t, v, w
@@ -13,18 +15,22 @@ def minimisers_solve(
     f: Definition,
     minimises: Basic,
     system: tuple[MatrixExpr, MatrixExpr],
+    regrouped: Expr,
     curvature: Definition,
     never_negative: Fact,
     *facts: Fact,
 ) -> Fact:
-    """w minimises f exactly when Aw = b, where f is wᵀAw − 2wᵀb + const and curvature is hᵀAh."""
+    """w minimises f exactly when Aw = b, where f is wᵀAw − 2wᵀb + const and curvature is hᵀAh.
+
+    `regrouped` is f(v), written through w and v − w.
+    """
     A, b = system
-    g = name("g", b - A * w)
+    g = described(name("g", b - A * w), "the gradient at $w$ divided by $−2$")
     with proof.take(v):
-        expansion = proof.have(
-            Eq(f(v), f(w) - 2 * dot(v - w, g) + curvature(v - w)),
-            "write $v = w + (v − w)$ and multiply out",
-            *facts,
+        expansion = (
+            proof.calc(f(v))
+            .eq(regrouped, "split $v$ into $w$ and $v − w$")
+            .eq(InOrder(f(w), -2 * dot(v - w, g), curvature(v - w)), "multiply out", *facts)
         )
     with proof.suppose(Eq(A * w, b)), proof.take(v):
         sufficient = (
@@ -46,5 +52,5 @@ def minimisers_solve(
             no_descent,
             never_negative.at(g),
         )
-        necessary = proof.have(Eq(A * w, b), "only $g = 0$ has length 0", flat)
+        necessary = proof.have(Eq(A * w, b), "only the zero vector has length 0", flat)
     return proof.have(Iff(minimises, Eq(A * w, b)), "each implies the other", sufficient, necessary)

@@ -6,12 +6,15 @@ Main results: `gram_positive_definite`, `gram_invertible`, `closed_form`.
 from sympy import Identity, MatrixExpr, MatrixSymbol, Symbol
 
 from regproof.derivations import calculus, lemmas, ols
+from regproof.derivations.display.glossary import described
+from regproof.derivations.display.order import InOrder
 from regproof.derivations.penalties import penalty_constrains, penalty_shrinks
 from regproof.derivations.proof.finding import gradient_of, linear_system, stationary_point
 from regproof.derivations.proof.notation import (
     Entry,
     Eq,
     Gradient,
+    If,
     Inverse,
     Invertible,
     Ne,
@@ -41,7 +44,9 @@ from regproof.derivations.symbols import (
     y,
 )
 
-J = define("J({0})", SquaredNorm(y - X * w) + lam * SquaredNorm(w), w)
+J = described(
+    define("J({0})", SquaredNorm(y - X * w) + lam * SquaredNorm(w), w), "the ridge objective"
+)
 slope = gradient_of(J(w), w)
 gram, moments = linear_system(slope, w)
 solution = name("ŵ_λ", Inverse(gram) * moments)
@@ -74,14 +79,16 @@ def _positive_definite(proof: Proof, A: MatrixExpr, u: MatrixSymbol) -> tuple[Fa
             .ge(lam * SquaredNorm(u), "a squared norm is never negative")
         )
         with proof.suppose(Ne(u, 0)):
-            positive = proof.have(form > 0, "$λ > 0$, and only 0 has length 0", bound)
+            positive = proof.have(form > 0, "$λ > 0$, and only the zero vector has length 0", bound)
     return positive, bound
 
 
 def _invertible(proof: Proof, M: MatrixExpr, u: MatrixSymbol, positive: Fact) -> Fact:
     with proof.take(u), proof.suppose(Eq(M * u, 0)):
         flat = proof.have(Eq(dot(u, M * u), 0), f"multiply by ${u.name}ᵀ$")
-        injective = proof.have(Eq(u, 0), "any other vector makes it positive", flat, positive.at(u))
+        injective = proof.have(
+            Eq(u, 0), "for any other vector that product is positive", flat, positive.at(u)
+        )
     return proof.have(Invertible(M), "it is square, and sends only 0 to 0", injective)
 
 
@@ -108,13 +115,21 @@ def closed_form(proof: Proof) -> Fact:
     proof.given(lam > 0)
     proof.have(Invertible(gram), "$λ > 0$", gram_invertible)
     normal = proof.have(Eq(gram * solution, moments), "the inverse cancels")
+    proof.have(
+        If(Eq(w, solution), Eq(Gradient(J(w), w), 0)),
+        "this makes $ŵ_λ$ the candidate; now compare it with every other vector",
+        normal,
+        gradient,
+    )
     with proof.take(v), proof.suppose(Ne(v, solution)):
         step = v - solution
         higher = (
             proof.calc(J(v))
             .eq(
-                J(solution) - 2 * dot(step, moments - gram * solution) + dot(step, gram * step),
-                "write $v = ŵ_λ + (v − ŵ_λ)$ and multiply out",
+                InOrder(
+                    J(solution), -2 * dot(step, moments - gram * solution), dot(step, gram * step)
+                ),
+                "split $v$ into $ŵ_λ$ and $v − ŵ_λ$, and multiply out both squared norms",
             )
             .eq(J(solution) + dot(step, gram * step), "the middle term is zero", normal)
             .gt(
@@ -156,7 +171,7 @@ def orthonormal(proof: Proof) -> tuple[Fact, Fact]:
                 proof.calc(f(v))
                 .eq(dot(y, y) - 2 * dot(v, z) + curvature * SquaredNorm(v), "$XᵀX = I$", unit)
                 .eq(f(u) + curvature * SquaredNorm(v - u), "complete the square", unit)
-                .gt(f(u), "only 0 has length 0")
+                .gt(f(u), "only the zero vector has length 0")
             )
         results.append(proof.have(only_minimiser_of(f)(u), "every other point is higher", higher))
     return results[0], results[1]
@@ -179,7 +194,7 @@ def coordinate_update(proof: Proof) -> Fact:
                 + lam * (SquaredNorm(w) - Entry(w, j) ** 2 + t**2),
                 "only entry $j$ changes",
             )
-            .eq(_curvature * t**2 - 2 * _pull * t + f(0), "multiply out")
+            .eq(InOrder(_curvature * t**2, -2 * _pull * t, f(0)), "multiply out")
         )
     return proof.have(
         only_minimiser_of(f)(update),
@@ -199,7 +214,7 @@ def dual(proof: Proof) -> Fact:
     return (
         proof.calc(Inverse(gram) * X.T)
         .eq(Inverse(gram) * X.T * kernel * Inverse(kernel), "multiply by $I$")
-        .eq(Inverse(gram) * gram * X.T * Inverse(kernel), "both middles are $XᵀXXᵀ + λXᵀ$")
+        .eq(Inverse(gram) * gram * X.T * Inverse(kernel), "in both, the middle is $XᵀXXᵀ + λXᵀ$")
         .eq(X.T * Inverse(kernel), "the inverse cancels")
     )
 
@@ -225,7 +240,10 @@ def augmented(proof: Proof) -> Fact:
 
 @theorem("ridge/svd", "Ridge shrinks each singular direction")
 def svd(proof: Proof) -> tuple[Fact, Fact]:
-    """Along a singular direction of $X$ with value $d$, ridge keeps $d²/(d² + λ)$ of $y$."""
+    """Along a singular direction of $X$ with value $d$, ridge keeps $d²/(d² + λ)$ of $y$.
+
+    Here $u$ and $v$ are the left and right singular vectors that belong to $d$.
+    """
     u, d = MatrixSymbol("u", n, 1), Symbol("d")
     proof.given(lam > 0)
     singular = proof.given(Eq(X * v, d * u), Eq(X.T * u, d * v))

@@ -5,6 +5,9 @@ Main results: `abs_subgradient`, `three_cases`, `minimises`.
 
 from sympy import symbols
 
+from regproof.derivations.display.blocks import ROUTINE
+from regproof.derivations.display.glossary import described
+from regproof.derivations.display.order import InOrder
 from regproof.derivations.proof.finding import root_of
 from regproof.derivations.proof.notation import (
     Abs,
@@ -18,6 +21,7 @@ from regproof.derivations.proof.notation import (
     Ne,
     Not,
     Or,
+    Scalar,
     Sign,
     define,
     name,
@@ -28,7 +32,7 @@ from regproof.derivations.symbols import lam, only_minimiser_of, t
 
 b, g, q, s, w, z = symbols("b g q s w z")
 
-S = define("S({0}, {1})", Sign(z) * Max(Abs(z) - lam, 0), z, lam)
+S = described(define("S({0}, {1})", Sign(z) * Max(Abs(z) - lam, 0), z, lam), "the soft threshold")
 is_subgradient = define(
     "${0}$ is a subgradient of $|·|$ at ${1}$", ForAll(t, Abs(t) >= Abs(w) + s * (t - w)), s, w
 )
@@ -55,7 +59,10 @@ def abs_subgradient(proof: Proof) -> tuple[Fact, ...]:
     subgradient, gentle, touches = is_subgradient(s, w), And(s >= -1, s <= 1), Eq(s * w, Abs(w))
     with proof.suppose(subgradient) as under:
         bounded = proof.have(
-            gentle, "put $t = w − 1$ and $t = w + 1$", under.at(w - 1), under.at(w + 1)
+            gentle,
+            "put $t = w ± 1$: the absolute value rises by at most 1",
+            under.at(w - 1),
+            under.at(w + 1),
         )
         tight = proof.have(touches, "put $t = 0$ and $t = 2w$", under.at(0), under.at(2 * w))
     with proof.suppose(And(gentle, touches)), proof.take(t):
@@ -68,15 +75,15 @@ def abs_subgradient(proof: Proof) -> tuple[Fact, ...]:
         Iff(subgradient, And(gentle, touches)), "each implies the other", bounded, tight, sufficient
     )
     cases = (
-        (w > 0, Eq(s, 1), "$sw = w$ means $s = 1$"),
-        (w < 0, Eq(s, -1), "$sw = −w$ means $s = −1$"),
-        (Eq(w, 0), gentle, "$sw = |w|$ always holds"),
+        (w > 0, Eq(s, 1), "here $|w| = w$; divide by $w$"),
+        (w < 0, Eq(s, -1), "here $|w| = −w$; divide by $w$"),
+        (Eq(w, 0), gentle, "here the equation holds for any $s$"),
     )
     results = []
     for where, slopes, why in cases:
         with proof.suppose(where):
-            solved = proof.have(Iff(And(gentle, touches), slopes), why)
-            results.append(proof.have(Iff(subgradient, slopes), "combine the two", same, solved))
+            solved = proof.have(Iff(And(gentle, touches), slopes), ROUTINE)
+            results.append(proof.have(Iff(subgradient, slopes), why, same, solved))
     return tuple(results)
 
 
@@ -97,18 +104,18 @@ def three_cases(proof: Proof) -> tuple[Fact, ...]:
     results = []
     for region, value in zip(regions, (above, below, 0), strict=True):
         with proof.suppose(region):
-            why = "the other two cases need another $z$; and this $w$ does solve it"
+            why = "only one of the three signs allows this $z$, and its $w$ is a solution"
             results.append(proof.have(Iff(stationary, Eq(w, value)), why, *found))
     first, second, third = regions
     overlap = Or(And(first, second), And(first, third), And(second, third))
     return (
         *results,
         proof.have(Or(*regions), "$z$ lies above, below or inside $[−λ, λ]$"),
-        proof.have(Not(overlap), "$−λ ≤ λ$"),
+        proof.have(Not(overlap), "because $λ ≥ 0$"),
     )
 
 
-@theorem("lemma/subgradient-bounds", "What all three cases share")
+@theorem("lemma/subgradient-bounds", "What every subgradient of the absolute value has")
 def touching(proof: Proof) -> tuple[Fact, Fact]:
     """A slope in $λ∂|w|$ is at most $λ$ in size, and gives $λ|w|$ when multiplied by $w$."""
     proof.given(lam >= 0, in_subdifferential(g, lam, w))
@@ -134,20 +141,33 @@ def minimises(proof: Proof) -> tuple[Fact, Fact]:
     """The three cases are one formula, $S(z, λ)$: the only minimiser of $½(w − z)² + λ|w|$."""
     proof.given(lam >= 0)
     f, u = define("f({0})", (t - z) ** 2 / 2 + lam * Abs(t), t), name("u", S(z, lam))
-    formula = proof.have(Eq(S(z, lam), by_cases), "work out the sign and the maximum in each case")
+    reasons = (
+        "the sign is 1, and the maximum is $z − λ$",
+        "the sign is $−1$, and the maximum is $−z − λ$",
+        "the maximum is 0",
+    )
+    cases = []
+    for region, value, why in zip(regions, (above, below, 0), reasons, strict=True):
+        with proof.suppose(region):
+            cases.append(proof.have(Eq(S(z, lam), value), why))
+    formula = proof.have(Eq(S(z, lam), by_cases), "the three cases together", *cases)
     stationary = proof.have(
-        in_subdifferential(z - u, lam, u), "each case was found by solving this", formula
+        in_subdifferential(z - u, lam, u),
+        "these are the three solutions of this condition",
+        formula,
     )
     with proof.take(t), proof.suppose(Ne(t, u)):
         higher = (
             proof.calc(f(t))
             .eq(
-                f(u) + (t - u) ** 2 / 2 + lam * Abs(t) - lam * Abs(u) - (z - u) * (t - u),
-                "write $t = u + (t − u)$ and multiply out",
+                InOrder(
+                    f(u), (t - u) ** 2 / 2, lam * Abs(t), -lam * Abs(u), -Scalar(z - u) * (t - u)
+                ),
+                "split $t$ into $u$ and $t − u$, and multiply out",
             )
             .ge(
                 f(u) + (t - u) ** 2 / 2,
-                "$z − u$ is the slope of a line below $λ|t|$",
+                "$z − u$ is a subgradient, so the last three terms sum to at least 0",
                 stationary,
                 supporting_line.at({g: z - u, w: u}),
             )
@@ -181,12 +201,18 @@ def scaled(proof: Proof) -> Fact:
         higher = (
             proof.calc(f(t))
             .eq(
-                f(u) + q * (t - u) ** 2 / 2 + lam * Abs(t) - lam * Abs(u) - (b - q * u) * (t - u),
-                "write $t = u + (t − u)$ and multiply out",
+                InOrder(
+                    f(u),
+                    q * (t - u) ** 2 / 2,
+                    lam * Abs(t),
+                    -lam * Abs(u),
+                    -Scalar(b - q * u) * (t - u),
+                ),
+                "split $t$ into $u$ and $t − u$, and multiply out",
             )
             .ge(
                 f(u) + q * (t - u) ** 2 / 2,
-                "$b − qu$ is the slope of a line below $λ|t|$",
+                "$b − qu$ is a subgradient, so the last three terms sum to at least 0",
                 stationary,
                 supporting_line.at({g: b - q * u, w: u}),
             )
@@ -214,7 +240,7 @@ def no_descent(proof: Proof) -> Fact:
             )
             .le(0, "the hypothesis, at $t = s$", least.at(s))
         )
-        still = proof.have(Eq(s, w), "only 0 has such a square", falls)
+        still = proof.have(Eq(s, w), "a square is never negative, so this one is 0", falls)
         stationary = proof.have(in_subdifferential(g, lam, w), "put $w$ for $s$", still)
     return proof.have(
         in_subdifferential(g, lam, w),

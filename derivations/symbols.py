@@ -2,6 +2,7 @@
 
 from sympy import Basic, Identity, MatrixSymbol, Symbol, symbols
 
+from regproof.derivations.display.glossary import described
 from regproof.derivations.proof.notation import (
     Abs,
     Definition,
@@ -25,10 +26,14 @@ i = Index("i", n, 1)
 j, k = Index("j", p, 1), Index("k", p, 1)
 lam, alpha, rho, t = symbols("λ α ρ t")
 
-column = define("x_{{0}}", X * j, j)
-partial_residual = name("r_j", y - X * w + Entry(w, j) * column(j))
-with_entry = define("w_{j ← {0}}", w + (t - Entry(w, j)) * j, t)
-norm1 = define("‖{0}‖₁", Total(j, Abs(Entry(v, j))), v)
+column = described(define("x_{{0}}", X * j, j), "column $j$ of $X$")
+partial_residual = described(
+    name("r_j", y - X * w + Entry(w, j) * column(j)), "the residual without feature $j$"
+)
+with_entry = described(
+    define("w_{j ← {0}}", w + (t - Entry(w, j)) * j, t), "which is $w$ with entry $j$ set to $t$"
+)
+norm1 = described(define("‖{0}‖₁", Total(j, Abs(Entry(v, j))), v), "the 1-norm")
 independent_columns = define(
     "the columns of $X$ are independent", ForAll(v, If(Eq(X * v, 0), Eq(v, 0)))
 )()

@@ -42,8 +42,15 @@ def without_routine(steps: Sequence[Step]) -> list[Step]:
     numbers = dict(zip(dict.fromkeys(step.number for step in kept), count(1)))
     hidden = {step.number: step for step in steps if step.number not in numbers}
 
-    def cited(step: Step) -> list[int]:
-        found = (cited(hidden[k]) if k in hidden else [numbers[k]] for k in step.earlier_steps)
-        return sorted({number for numbers in found for number in numbers})
+    def sources(step: Step) -> list[Step]:
+        routine = (hidden[k] for k in step.earlier_steps if k in hidden)
+        return [step, *(source for each in routine for source in sources(each))]
 
-    return [replace(s, number=numbers[s.number], earlier_steps=tuple(cited(s))) for s in kept]
+    def renumbered(step: Step) -> Step:
+        earlier = {numbers[k] for s in sources(step) for k in s.earlier_steps if k in numbers}
+        claims = dict.fromkeys(claim for s in sources(step) for claim in s.claims)
+        return replace(
+            step, number=numbers[step.number], earlier_steps=(*sorted(earlier),), claims=(*claims,)
+        )
+
+    return list(map(renumbered, kept))

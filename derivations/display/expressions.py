@@ -192,6 +192,11 @@ class Latex(Text):
         is_tall = re.search(r"\\(frac|sum|begin)", inside)
         return rf"\left({inside}\right)" if is_tall else f"({inside})"
 
+    def filled(self, template: str, arguments: Sequence[Basic]) -> str:
+        if call := re.fullmatch(r"([^()@]*)\(([^()]*)\)", template):
+            return call[1] + self.brackets(super().filled(call[2], arguments))
+        return super().filled(template, arguments)
+
     def root(self, inside: str) -> str:
         return rf"\sqrt{{{inside}}}"
 
@@ -242,7 +247,7 @@ def _is_atom(node: Basic) -> bool:
 
 def _is_small(node: Basic) -> bool:
     base = node.base if isinstance(node, sympy.Pow) else node
-    return isinstance(base, sympy.Symbol | nodes.Abs)
+    return isinstance(base, sympy.Symbol | nodes.Abs | nodes.Entry)
 
 
 def _by_powers_of_ten(entry: Basic) -> Basic:

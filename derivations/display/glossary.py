@@ -6,7 +6,7 @@ from typing import TypeVar
 import sympy
 from sympy import Basic
 
-from regproof.derivations.display.formulas import Printer, listed
+from regproof.derivations.display.formulas import TEXT, Printer, listed
 from regproof.derivations.proof import notation as nodes
 from regproof.derivations.proof.structure import definitions, variables
 
@@ -79,7 +79,7 @@ class Names:
         printer, applied, body = self._printer, definition(*definition.parameters), definition.body
         if isinstance(applied, nodes.Phrase):
             return f"“{printer.words(applied)}” means: {printer.words(body)}"
-        if printer.math(applied) == printer.math(body):
+        if TEXT.math(applied) == TEXT.math(body):
             return ""
         formula = f"{verb}${printer.math(applied)} = {printer.math(body)}$"
         words = _descriptions.get(definition)

@@ -44,11 +44,14 @@ class Page(ABC):
         return [*paragraph.introduces, said] if said else [*paragraph.introduces]
 
     def inline(self, paragraph: Paragraph) -> list[str]:
-        """The opening, and then a calculation of one row as a sentence."""
-        return self.opening(paragraph) + [
-            f"${paragraph.left} {row.comparison} {row.right}$ ({row.reason.said(self.link)})."
-            for row in paragraph.rows[: len(paragraph.rows) == 1]
-        ]
+        """The opening, with a calculation of one row as a sentence, or the lead into a longer."""
+        said = self.opening(paragraph)
+        lead = "Then" if said else "We have"
+        if len(paragraph.rows) != 1:
+            return [*said, lead] if paragraph.rows else said
+        (row,) = paragraph.rows
+        line = f"${paragraph.left} {row.comparison} {row.right}$ ({row.reason.said(self.link)})."
+        return [*said, lead, line] if said else [line]
 
     def parts(self, claim: Outline) -> Iterator[str]:
         truth = claim.corrected_by
