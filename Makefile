@@ -10,7 +10,7 @@ test: .venv/has-dev
 	$(BIN)/pytest
 
 test-slow: .venv/has-dev
-	OMP_NUM_THREADS=1 $(BIN)/pytest -m slow -n 2
+	OMP_NUM_THREADS=1 $(BIN)/pytest -m slow -n 2 --dist loadgroup
 
 test-deep: .venv/has-dev
 	$(BIN)/pytest --hypothesis-profile deep

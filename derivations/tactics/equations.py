@@ -8,10 +8,10 @@ from typing import NamedTuple, TypeVar
 from regproof.derivations.kernel import rules, terms
 from regproof.derivations.kernel.rules import Theorem
 from regproof.derivations.kernel.terms import Monomial, Term, Word
+from regproof.derivations.tactics.budget import spend
 from regproof.derivations.tactics.letters import bag_term, quotient, word_term
 from regproof.derivations.tactics.logic import in_context, relation
 
-MOST_MULTIPLES = 1500
 CONSTANT: Monomial = (frozenset(), ())
 
 Key = TypeVar("Key")
@@ -42,6 +42,7 @@ class Context(NamedTuple):
 
 
 def subtract(row: Sparse[Key], factor: int | Fraction, other: Sparse[Key]) -> None:
+    spend(len(other))
     for key, value in other.items():
         if left := row.get(key, 0) - factor * value:
             row[key] = left
@@ -68,14 +69,13 @@ class Span:
                 self._add(term, fact, Context(terms.number(1)))
 
     def aim_at(self, term: Term) -> None:
+        spend(len(term.monomials))
         for monomial in term.monomials:
             self.monomials.setdefault(monomial, False)
 
     def grow(self) -> bool:
         """Add each multiple that shares a monomial with what is here. Say whether any was new."""
         before = len(self._multiples)
-        if before > MOST_MULTIPLES:
-            return False
         for monomial in [m for m, seen in self.monomials.items() if not seen]:
             self.monomials[monomial] = True
             for fact, triggers in self.equations:
@@ -106,6 +106,7 @@ class Span:
         return reduce(rules.add, parts, rules.evident(terms.zero(self.shape)))
 
     def _add(self, multiple: Term, fact: Theorem, context: Context) -> None:
+        spend(2 * len(multiple.monomials))
         if multiple in self._multiples:
             return
         self._multiples[multiple] = fact, context

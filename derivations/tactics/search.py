@@ -1,6 +1,7 @@
 """Derive a goal from facts: take it apart, then split into cases until algebra closes each."""
 
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from itertools import combinations
 from typing import NamedTuple
 
@@ -11,7 +12,7 @@ from regproof.derivations.kernel.formulas import instance as instance_of
 from regproof.derivations.kernel.rules import Theorem, apply, assume, by_contradiction, discharge
 from regproof.derivations.kernel.terms import Letter, Term
 from regproof.derivations.proof.meaning import fresh, negation
-from regproof.derivations.tactics import logic
+from regproof.derivations.tactics import budget, logic
 from regproof.derivations.tactics.equations import Equation, vanishes
 from regproof.derivations.tactics.inequalities import Effort, contradiction
 from regproof.derivations.tactics.known import Known
@@ -42,7 +43,8 @@ def derive(goal: Formula, facts: Iterable[Theorem], *, quick: bool = False) -> T
         return stated
     free = frozenset().union(*map(free_in, [goal, *(fact.conclusion for fact in facts)]))
     indices = [term_of(x) for x in sorted(free, key=spell_letter) if x.kind == "index"]
-    return _derive(goal, Known().plus(*facts, subjects=indices), quick)
+    with budget.limited():
+        return _derive(goal, Known().plus(*facts, subjects=indices), quick)
 
 
 def _derive(goal: Formula, known: Known, quick: bool) -> Theorem:
@@ -59,10 +61,12 @@ def _derive(goal: Formula, known: Known, quick: bool) -> Theorem:
     if isinstance(goal, Implies):
         supposed = known.plus(assume(goal.premise))
         return discharge(goal.premise, _derive(goal.conclusion, supposed, quick))
-    if goal.sign == "=":
-        found = _settle(goal, known, quick)
-    elif found := _settle(FALSE, known.plus(assume(negation(goal))), quick):
-        found = by_contradiction(goal, found)
+    found = None
+    with suppress(budget.Exhausted):
+        if goal.sign == "=":
+            found = _settle(goal, known, quick)
+        elif absurd := _settle(FALSE, known.plus(assume(negation(goal))), quick):
+            found = by_contradiction(goal, absurd)
     if found is None:
         raise Stuck(goal)
     return found

@@ -17,10 +17,11 @@ each_theorem = pytest.mark.parametrize("theorem", THEOREMS, ids=lambda claim: cl
 
 
 def slips(expression):
-    """In one term at a time: the sign, a factor of 2, or a transpose."""
+    """In one term at a time: the sign, a factor of 2 or 0, or a transpose."""
     for term in sympy.Add.make_args(expression):
         yield expression - 2 * term
         yield expression + term
+        yield expression - term
     for x in sorted(expression.atoms(sympy.MatrixSymbol), key=str):
         if x.is_square:
             yield expression.xreplace({x: x.T})

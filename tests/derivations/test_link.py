@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from regproof import impl
 from regproof.derivations import elastic_net, huber, lasso, losses, ols, ols_variants, ridge
 from regproof.derivations import soft_threshold as soft
+from regproof.derivations.elastic_net_limits import limits
 from regproof.derivations.proof.evaluation import Point
 from regproof.derivations.proof.notation import Named, Phrase
 from regproof.derivations.symbols import X, alpha, j, lam, rho, v, w, y
@@ -127,7 +128,7 @@ def test_a_coordinate_update_is_the_proved_one(data, seed, penalty, mix):
 def test_the_update_without_a_1_norm_is_the_proved_ridge_update(data, seed, penalty):
     start = whole_numbers(seed, data.X.shape[1])
     values = {X: data.X, y: data.y, w: start, alpha: penalty, j: 0}
-    _, converts = elastic_net.limits.derivation.conclusions[1].args[0].args
+    _, converts = limits.derivation.conclusions[1].args[0].args
     values[converts.lhs] = evaluate(converts.rhs, values)
     assert_close(
         textbook.coordinate_update(*data, start, 0, penalty, l1_ratio=0),
@@ -139,7 +140,7 @@ def test_the_update_without_a_1_norm_is_the_proved_ridge_update(data, seed, pena
 @pytest.mark.claim("lasso/fixed-point", "elastic-net/kkt-sufficient")
 @given(tame, penalties, mixes)
 def test_no_proved_update_moves_the_fitted_coefficients(data, penalty, mix):
-    fit = impl.ElasticNet(penalty, mix, fit_intercept=False).fit(*data).coef_
+    fit = impl.ElasticNet(penalty, l1_ratio=mix, fit_intercept=False).fit(*data).coef_
     values = {X: data.X, y: data.y, w: fit, alpha: penalty, rho: mix}
     update = minimiser(elastic_net.coordinate_update)
     updated = [evaluate(update, values | {j: column}) for column in range(len(fit))]
@@ -205,4 +206,6 @@ def test_a_fit_of_a_constant_is_the_proved_mean_or_a_proved_median(values):
     (fitted,) = impl.LinearRegression(fit_intercept=False).fit(constant, values).coef_
     assert_close(fitted, mean, np.abs(values).max())
     (fitted,) = impl.LADRegression(fit_intercept=False).fit(constant, values).coef_
-    assert all(map(at({y: values, losses.m: fitted}).holds, losses.median_minimises_mae.hypotheses))
+    (is_median,) = losses.median_minimises_mae.hypotheses
+    medians = [m for m in values if at({y: values, losses.m: m}).holds(is_median)]
+    assert_close(fitted, np.clip(fitted, min(medians), max(medians)), np.abs(values).max())

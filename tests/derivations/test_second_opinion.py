@@ -6,6 +6,7 @@ from functools import reduce
 import pytest
 import sympy
 
+from regproof.derivations import soft_threshold as soft
 from regproof.derivations.catalogue import LEMMAS, THEOREMS, find
 from regproof.derivations.proof import notation as nodes
 from regproof.derivations.proof.structure import variables
@@ -52,7 +53,8 @@ def translated(node, bound):
 
 
 def verdict(hypotheses, conclusion):
-    solver = z3.Then("simplify", "blast-term-ite", "simplify", "nlqsat").solver()
+    solver = z3.Then("simplify", "nnf", "simplify", "nlqsat").solver()
+    solver.set(timeout=30_000)
     solver.add(z3.Real("n") >= 1, *(translated(hypothesis, {}) for hypothesis in hypotheses))
     solver.add(z3.Not(translated(conclusion, {})))
     return solver.check()
@@ -75,11 +77,21 @@ def test_the_list_holds_every_claim_about_plain_numbers():
     assert set(scalar) == set(SCALAR_CLAIMS)
 
 
+def at_one_point(hypothesis):
+    """z3 cannot settle this "for every t". Supposing it of one t only proves more."""
+    if not isinstance(hypothesis, nodes.ForAll):
+        return hypothesis
+    t, body = hypothesis.args
+    step = soft.S(soft.g + (soft.q + 1) * soft.w, soft.lam) / (soft.q + 1)
+    return nodes.define("at", body, t)(step)
+
+
 @pytest.mark.parametrize("id", SCALAR_CLAIMS)
 def test_z3_finds_no_counterexample(id):
     claim = find(id)
+    hypotheses = [at_one_point(h) if id == "lemma/no-descent" else h for h in claim.hypotheses]
     for part in claim.derivation.conclusions:
-        assert verdict(claim.hypotheses, part) == z3.unsat
+        assert verdict(hypotheses, part) == z3.unsat
 
 
 def test_z3_finds_a_counterexample_once_the_hypothesis_is_dropped():
