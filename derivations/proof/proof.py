@@ -1,65 +1,31 @@
 """Write a proof one step at a time. Each step is checked by the kernel as it is added."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
 from functools import reduce
 from operator import neg
-from typing import Protocol
 
 import sympy
 from sympy import Basic, Expr
 
 from regproof.derivations.display.formulas import TEXT
 from regproof.derivations.kernel import rules
-from regproof.derivations.kernel.formulas import Formula, free
+from regproof.derivations.kernel.formulas import free
 from regproof.derivations.kernel.rules import Theorem
-from regproof.derivations.kernel.terms import SCALAR, Letter, Refused
+from regproof.derivations.kernel.terms import SCALAR, Refused
 from regproof.derivations.proof import notation
-from regproof.derivations.proof.meaning import formula, partial_parts, term
+from regproof.derivations.proof.fact import Citable, Fact
+from regproof.derivations.proof.meaning import formula, term
+from regproof.derivations.proof.scopes import Scopes
 from regproof.derivations.proof.steps import Assumption, Move, Step, StepRejected
-from regproof.derivations.tactics import background, logic
-from regproof.derivations.tactics.letters import letters_in, spell
+from regproof.derivations.tactics import logic
+from regproof.derivations.tactics.letters import spell
 from regproof.derivations.tactics.search import Stuck, derive
 
+__all__ = ["Calculation", "Fact", "Proof"]
+
 _FALLING = (sympy.Le, sympy.Lt)
-
-
-@dataclass
-class Fact:
-    """A step's result. Once its block closes, it says "for every v, if ..., then" the result."""
-
-    theorem: Theorem
-    statement: Basic | None = None
-    step: int | None = None
-    claim: str | None = None
-    conditions: tuple[Formula, ...] = ()  # the hypotheses of a cited theorem, still to be shown
-
-    def at(self, *values: Expr | int) -> "Fact":
-        theorem = self.theorem
-        for value in values:
-            theorem = rules.specialise(theorem, term(_exact(value)))
-        return Fact(theorem, None, self.step, self.claim, self.conditions)
-
-    def part(self, position: int) -> "Fact":
-        """One of the statements that this one joins with "and"."""
-        assert isinstance(self.statement, notation.And)
-        statement = self.statement.args[position]
-        return Fact(derive(formula(statement), [self.theorem]), statement, self.step)
-
-    def summed(self) -> "Fact":
-        return Fact(rules.sum_over(self.theorem), step=self.step)
-
-
-class Citable(Protocol):
-    def at(self, values: Mapping[Basic, Expr | int]) -> Fact: ...
-
-
-@dataclass
-class _Scope:
-    facts: list[Fact] = field(default_factory=list)
-    standing: list[Fact] = field(default_factory=list)  # used without being cited
-    justified: dict[Letter, list[Theorem]] = field(default_factory=dict)
 
 
 class Proof:
@@ -68,29 +34,29 @@ class Proof:
         self.hypotheses: list[Basic] = []
         self.assumptions: list[Assumption] = []
         self.steps: list[Step] = []
-        self._scopes = [_Scope()]
+        self._scopes = Scopes()
 
     def given(self, *statements: Basic) -> Fact:
         """Hypotheses of the theorem. Those on plain numbers, like λ > 0, need not be cited."""
         for statement in statements:
             with self._blaming("hypothesis", statement):
-                fact = self._assumed(statement)
+                fact = self._scopes.assume(statement)
             self.hypotheses.append(statement)
             if all(letter.shape == SCALAR for letter in free(fact.theorem.conclusion)):
-                self._scopes[-1].standing.append(fact)
+                self._scopes.innermost.standing.append(fact)
         whole = statements[0] if len(statements) == 1 else notation.And(*statements)
         return Fact(derive(formula(whole), [rules.assume(formula(a)) for a in statements]), whole)
 
     def assume(self, assumption: Assumption) -> Fact:
         """An outside fact, which is listed with the theorem."""
         # Inside a supposition the fact may mention an inverse that exists only there.
-        supposed = [scope.standing[0] for scope in self._scopes[1:] if scope.standing]
+        supposed = [scope.standing[0] for scope in self._scopes.open[1:] if scope.standing]
         conditional = assumption.statement
         for supposition in reversed(supposed):
             conditional = notation.If(supposition.statement, conditional)
         self.assumptions.append(replace(assumption, statement=conditional))
         with self._blaming("assumption", assumption.statement):
-            self._need_defined(assumption.statement)
+            self._scopes.need_defined(assumption.statement)
         theorem = reduce(
             rules.apply, (s.theorem for s in supposed), rules.assume(formula(conditional))
         )
@@ -101,7 +67,7 @@ class Proof:
     def take(self, x: Basic) -> Iterator[None]:
         """Take any x."""
         self._record(Move.TAKE, x)
-        with self._block() as scope:
+        with self._scopes.block() as scope:
             yield
         with self._blaming("generalising over", x):
             for fact in scope.facts:
@@ -112,9 +78,9 @@ class Proof:
     def suppose(self, statement: Basic) -> Iterator[Fact]:
         """Suppose that the statement holds. Steps inside the block need not cite it."""
         number = self._record(Move.SUPPOSE, statement)
-        with self._block() as scope:
+        with self._scopes.block() as scope:
             with self._blaming(f"step {number}", statement):
-                supposed = self._assumed(statement)
+                supposed = self._scopes.assume(statement)
             supposed.step = number
             scope.standing.append(supposed)
             yield supposed
@@ -122,24 +88,24 @@ class Proof:
             fact.theorem = rules.discharge(formula(statement), fact.theorem)
             fact.statement = notation.If(statement, fact.statement)
 
-    def have(self, statement: Basic, why: str, *cited: "Fact | Citable") -> Fact:
+    def have(self, statement: Basic, why: str, *cited: Fact | Citable) -> Fact:
         theorem = self.step(Move.HAVE, statement, why, cited)
         fact = Fact(theorem, statement, self.steps[-1].number)
-        self._scopes[-1].facts.append(fact)
+        self._scopes.innermost.facts.append(fact)
         return fact
 
     def calc(self, start: Expr) -> "Calculation":
         calculation = Calculation(self, start)
-        self._scopes[-1].facts.append(calculation)
+        self._scopes.innermost.facts.append(calculation)
         return calculation
 
     def step(
-        self, move: Move, statement: Basic, why: str, cited: Sequence["Fact | Citable"]
+        self, move: Move, statement: Basic, why: str, cited: Sequence[Fact | Citable]
     ) -> Theorem:
         number = self._record(move, statement, why)
         with self._blaming(f"step {number}", statement):
             facts = [each if isinstance(each, Fact) else each.at({}) for each in cited]
-            theorem = self._check(statement, facts)
+            theorem = self._scopes.check(statement, facts)
         self.steps[-1] = replace(
             self.steps[-1],
             earlier_steps=tuple(sorted({fact.step for fact in facts if fact.step})),
@@ -147,81 +113,13 @@ class Proof:
         )
         return theorem
 
-    def _check(self, statement: Basic, cited: list[Fact]) -> Theorem:
-        goal = formula(statement)
-        standing = [fact for scope in self._scopes for fact in scope.standing]
-        facts = [fact.theorem for fact in standing + cited if not fact.conditions]
-        for written in [
-            statement,
-            *(fact.statement for fact in cited if fact.statement is not None),
-        ]:
-            facts += background.signs_in(written)
-        self._need_defined(statement)
-        facts += [self._met(fact, facts) for fact in cited if fact.conditions]
-        if isinstance(statement, notation.Invertible):
-            facts.append(logic.invertible_if_injective(term(statement.args[0])))
-        return derive(goal, facts + self._background(goal, facts))
-
-    def _met(self, cited: Fact, facts: list[Theorem]) -> Theorem:
-        """The conclusion of a cited theorem, once its hypotheses are shown to hold here."""
-        theorem = cited.theorem
-        in_scope = {fact.conclusion: fact for fact in self._in_scope()}
-        for needed in cited.conditions:
-            shown = in_scope.get(needed) or derive(needed, facts + self._background(needed, facts))
-            theorem = rules.apply(rules.discharge(needed, theorem), shown)
-        return theorem
-
-    def _background(self, goal: Formula, facts: list[Theorem]) -> list[Theorem]:
-        formulas = [goal, *(fact.conclusion for fact in facts)]
-        found = background.sizes_in(formulas)
-        for letter in background.partial_letters(formulas):
-            with suppress(Refused):
-                found += self._justified(letter, ())
-        return found
-
-    def _need_defined(self, statement: Basic) -> None:
-        for part in partial_parts(statement):
-            self._justified(letters_in(part)[-1], background.signs_in(statement))
-
-    def _justified(self, letter: Letter, signs: Sequence[Theorem]) -> list[Theorem]:
-        for scope in self._scopes:
-            if letter in scope.justified:
-                return scope.justified[letter]
-        # Only what concerns the letter's own variables can show that it exists.
-        variables = letter.arguments[0].free
-        near = [
-            fact
-            for fact in self._in_scope()
-            if {x for x in free(fact.conclusion) if x.kind != "index"} <= variables
-        ]
-        inner = background.partial_letters([rules.square(letter.arguments[0]).conclusion])
-        near += [fact for x in inner for fact in self._justified(x, signs)]
-        found = self._scopes[-1].justified[letter] = background.justify(letter, [*near, *signs])
-        return found
-
-    def _in_scope(self) -> list[Theorem]:
-        return [fact.theorem for scope in self._scopes for fact in scope.facts]
-
-    def _assumed(self, statement: Basic) -> Fact:
-        self._need_defined(statement)
-        fact = Fact(rules.assume(formula(statement)), statement)
-        self._scopes[-1].facts.append(fact)
-        return fact
-
     def _record(self, move: Move, statement: Basic, why: str = "") -> int:
         last = self.steps[-1] if self.steps else None
         opens = move in (Move.TAKE, Move.SUPPOSE)
         joins = move == Move.CHAIN or (opens and last and last.move == Move.TAKE)
         number = (last.number if last else 0) + (0 if joins else 1)
-        self.steps.append(Step(number, move, statement, why, len(self._scopes) - 1))
+        self.steps.append(Step(number, move, statement, why, len(self._scopes.open) - 1))
         return number
-
-    @contextmanager
-    def _block(self) -> Iterator[_Scope]:
-        self._scopes.append(scope := _Scope())
-        yield scope
-        self._scopes.pop()
-        self._scopes[-1].facts += scope.facts
 
     @contextmanager
     def _blaming(self, place: str, statement: Basic) -> Iterator[None]:
@@ -276,7 +174,3 @@ class Calculation(Fact):
         if self.theorem.conclusion != formula(self.statement):
             raise StepRejected(f"{self._proof.claim}, step {self.step}: it mixes ≤ and ≥")
         return self
-
-
-def _exact(value: Expr | int) -> Expr:
-    return sympy.Integer(value) if isinstance(value, int) else value

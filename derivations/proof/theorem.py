@@ -4,12 +4,13 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, reduce
 
-from sympy import Basic, Expr, Integer
+from sympy import Basic, Expr
 
 from regproof.derivations.kernel import rules
 from regproof.derivations.kernel.formulas import Implies
 from regproof.derivations.kernel.terms import Refused
 from regproof.derivations.proof.claim import Claim, Derivation
+from regproof.derivations.proof.fact import value_term
 from regproof.derivations.proof.legibility import need_legible
 from regproof.derivations.proof.meaning import formula, term
 from regproof.derivations.proof.notation import And
@@ -53,7 +54,7 @@ class Theorem(Claim):
             checked = derive(formula(derivation.conclusions[part]), [checked])
         for premise in reversed(derivation.premises):
             checked = rules.discharge(formula(premise), checked)
-        moves = {term(x): term(Integer(a) if isinstance(a, int) else a) for x, a in values.items()}
+        moves = {term(x): value_term(a) for x, a in values.items()}
         instance = logic.substituted(checked, moves)
         conditions = []
         for _ in derivation.premises:
