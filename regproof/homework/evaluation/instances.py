@@ -58,7 +58,7 @@ class Instance:
     def _draw(self, name: str, also: Set[Structure] = frozenset()) -> Value:
         shape = self._typing.shapes[name]
         rows, columns = map(self.evaluator.size, shape)
-        self.evaluator.budget.spend(rows * columns * min(rows, columns))
+        self.evaluator.budget.spend(10 + rows * columns * (2 + min(rows, columns)))
         numbers = [self._number(shape == SCALAR) for _ in range(rows * columns)]
         structures = self._setting.structure_of(name) | also
         if shape == SCALAR:
@@ -158,6 +158,8 @@ def _sizes(typing: Typing, setting: Setting, style: Style, wide: bool) -> dict[s
     if atoms:
         has_extra_column = any("1" in size and size != UNIT for size in dimensions)
         sizes[atoms[-1]] += style.lead - 1 + has_extra_column + (len(atoms) == 1)
+    if set(typing.samples) == {"1"} and setting.conventions.samples in named:
+        sizes[setting.conventions.samples] = len(typing.samples)
     return sizes
 
 

@@ -9,7 +9,7 @@ from regproof.homework.judging.context import Context
 from regproof.homework.limits import CannotCheck
 from regproof.homework.meaning.conventions import DESIGNS, NOISES, RESPONSES
 from regproof.homework.meaning.scope import Definition, Head
-from regproof.homework.names import letter
+from regproof.homework.names import ONES, is_marked, letter
 from regproof.homework.reading import cues
 from regproof.homework.reading.statement import Statement
 from regproof.homework.structure import OF_SQUARE_MATRICES, Structure
@@ -44,6 +44,21 @@ class Background:
                 for name in (*DESIGNS, "x"):
                     setting.describe(name, cues.structures_named(sentence) & _OF_DATA)
         self._read_noise(statement, first)
+        if first.is_variable and statement.relations in ((), ("∈",)):
+            self._read_predicate(first.unindexed.name, statement)
+
+    def _read_predicate(self, name: str, statement: Statement) -> None:
+        """ "v minimises L" or "m is a median" may be all that makes a later line true."""
+        context = self.context
+        is_optimal = cues.SAYS_IT_IS_OPTIMAL.match(statement.after)
+        is_known = name in (*DESIGNS, *RESPONSES) or letter(name) == ONES
+        if is_known or context.scope.defines(name) or statement.explains_a_phrase:
+            return
+        objectives = {problem.objective for problem in context.problems}
+        if is_optimal and len(objectives) == 1 and context.involves_an_unknown(symbol(name)):
+            context.is_solving = True
+        elif (is_optimal and not is_marked(name)) or cues.SAYS_IT_IS_SPECIAL.match(statement.after):
+            context.doubt([name], f"line {statement.line} says in words what it is")
 
     def _describe(self, words: str) -> None:
         possible = OF_SQUARE_MATRICES | {Structure.ORTHONORMAL}

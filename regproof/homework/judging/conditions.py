@@ -32,7 +32,9 @@ def condition_in(statement: Statement) -> Expr:
 class Conditions:
     context: Context
     _earlier_cases: list[Expr] = field(default_factory=list)
+    _supposed: list[Expr] = field(default_factory=list)
     _section: int = 0
+    _in_hypotheses: bool = False
     # The condition just before, while "and" or a comma may still add to it.
     _open_case: Statement | None = None
     _follows_a_fact: bool = False
@@ -48,9 +50,21 @@ class Conditions:
         elif statement.follows(cues.OTHERWISE) and self._earlier_cases and not statement.conditions:
             context.case = [node(Op.LOGIC, *self._earlier_cases, name="none")]
         elif re.search(r"[.。]", statement.before):  # "when λ = 0" lasts for one sentence
-            context.case = [case for case in context.case if not self._fixes_a_parameter(case)]
+            self._end([case for case in context.case if self._fixes_a_parameter(case)])
+        for _ in cues.ENDS_A_SUPPOSITION.findall(statement.before):
+            self._end(self._supposed[-1:])
+            del self._supposed[-1:]
+        if statement.follows(cues.BEGINS_A_PARAGRAPH) or statement.follows(cues.LISTS_HYPOTHESES):
+            last_paragraph = statement.before.rpartition("\n**")[2]
+            self._in_hypotheses = bool(cues.LISTS_HYPOTHESES.search("**" + last_paragraph))
         if not statement.follows(cues.CONTINUES_A_LIST):
             self._open_case, self._follows_a_fact = None, False
+
+    def _end(self, conditions: list[Expr]) -> None:
+        context = self.context
+        context.case = [each for each in context.case if each not in conditions]
+        context.facts = [each for each in context.facts if each not in conditions]
+        context.lapsed += [each for each in conditions if each.name == "="]
 
     def _fixes_a_parameter(self, case: Expr) -> bool:
         subject = case.args[0]
@@ -59,21 +73,32 @@ class Conditions:
 
     def is_assumed(self, statement: Statement) -> bool:
         in_list = self._follows_a_fact and bool(statement.before.strip())
-        return in_list or statement.follows(cues.ASSUMES)
+        return in_list or self._in_hypotheses or statement.follows(cues.ASSUMES)
 
     def noted_a_fact(self) -> None:
         self._follows_a_fact = True
 
-    def assume(self, condition: Expr) -> None:
+    def assume(self, condition: Expr, statement: Statement) -> None:
         self.noted_a_fact()
         context, (first, *_, last) = self.context, condition.args
+        if statement.follows(cues.SUPPOSES):
+            self._suppose(condition)
         is_free = first.is_variable and not context.scope.defines(first.unindexed.name)
         if condition.name in (">", "≥") and last == ZERO and is_free:
             context.setting.describe(first.unindexed.name, {Structure.POSITIVE})
         elif condition.op is Op.LOGIC and (first.args[0], last.args[1]) == (ZERO, ONE):
             context.setting.describe(last.args[0].name, {Structure.SHARE})
+        elif cues.FOR_ALL.search(statement.sentence) and not condition.free_indices():
+            reason = f"the 'for every' of line {statement.line} is not taken into account"
+            context.doubt(condition.symbols(), reason)
         else:
             context.facts.append(condition)
+
+    def _suppose(self, condition: Expr) -> None:
+        """Supposing Av = 0 gives up an earlier v ≠ 0."""
+        earlier = (*self.context.case, *self._supposed) if condition.name == "=" else ()
+        self._end([e for e in earlier if e.name == "≠" and e.symbols() & condition.symbols()])
+        self._supposed.append(condition)
 
     def take(self, statement: Statement) -> Step | None:
         """The step if the statement opens a case or bounds a symbol; None if it may claim more."""
@@ -94,7 +119,7 @@ class Conditions:
         if is_case:
             self._open(condition, statement)
         else:
-            self.assume(condition)
+            self.assume(condition, statement)
         return Step(
             statement.line, Role.ASSUMPTION, spell(condition), Status.GIVEN, "a case" * is_case
         )
@@ -129,9 +154,8 @@ class Conditions:
         if left.has(Op.DERIVATIVE, Op.PRIME, Op.MOMENT) and context.involves_an_unknown(left):
             return False
         if context.involves_an_unknown(left):
-            return left.is_variable and not cues.SPEAKS_OF_THE_OPTIMUM.search(
-                statement.surroundings
-            )
+            may_lead = left.is_variable or cues.LEADS_A_FORMULA.match(statement.after)
+            return bool(may_lead) and not cues.SPEAKS_OF_THE_OPTIMUM.search(statement.surroundings)
         head = head_of(left)
         is_new = head is not None and head.name not in context.used and bool(right.symbols())
         return not is_new or any(
@@ -143,3 +167,5 @@ class Conditions:
         self.context.case = [*self.context.case, condition] if adds else [condition]
         self._earlier_cases.append(condition)
         self._open_case = statement
+        if statement.follows(cues.SUPPOSES):
+            self._suppose(condition)

@@ -60,6 +60,7 @@ class Context:
     budget: Budget = field(default_factory=Budget)
     facts: list[Expr] = field(default_factory=list)  # hold from here on
     case: list[Expr] = field(default_factory=list)  # hold until the next case
+    lapsed: list[Expr] = field(default_factory=list)  # equations that were supposed for a while
     problems: list[Problem] = field(default_factory=list)
     solutions: dict[str, Problem] = field(default_factory=dict)  # ŵ, where ŵ = argmin …
     doubted: dict[str, str] = field(default_factory=dict)  # names that may be misread, and why
@@ -102,6 +103,9 @@ class Context:
         with suppress(CannotCheck):
             return self.problem_about(symbols_in(map(self.scope.expand, written))) is not None
         return False
+
+    def doubt(self, names: Iterable[str], reason: str) -> None:
+        self.doubted |= dict.fromkeys(set(names) - self.conventions.sizes, reason)
 
     def bearing_on(self, names: set[str], conditions: Iterable[Expr]) -> tuple[Expr, ...]:
         """Those of the conditions that concern the names or the sizes, written out."""

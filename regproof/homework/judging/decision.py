@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from regproof.homework.expression import Op
 from regproof.homework.judging.context import Context
-from regproof.homework.judging.doubts import about_wording, doubts
+from regproof.homework.judging.doubts import about_mismatch, doubts
 from regproof.homework.judging.hints import hint
 from regproof.homework.judging.link import Link
 from regproof.homework.judging.readings import UP_TO_A_CONSTANT, Reading, readings
@@ -57,7 +57,7 @@ class Decider:
 
     def mismatched(self, link: Link, role: Role, mismatch: Mismatch) -> Step:
         message = str(mismatch)
-        doubt = next(about_wording(link, set(), self.context), "") if mismatch.certain else message
+        doubt = next(about_mismatch(link, mismatch, self.context), "")
         if doubt:
             return link.step(role, Status.NOT_CHECKED, doubt)
         if message in self._mismatches:

@@ -42,7 +42,7 @@ class Definer:
         for statement in reversed(statements):
             first, second = statement.sides[0].expr, statement.sides[1 % len(statement.sides)].expr
             head = head_of(first) if first and statement.relations[:1] in (("=",), ("≔",)) else None
-            if head and second and head.name not in second.symbols():
+            if head and second and head.name not in {*second.symbols(), "E"}:
                 self._ahead[head.name] = Definition(head, second, statement.line, statement.section)
 
     def define(self, link: Link) -> Step | None:
@@ -69,9 +69,11 @@ class Definer:
         for name in link.right.symbols() - link.left.symbols():
             later = self._ahead.get(name)
             is_variable = is_marked(name) or letter(name) in (*COEFFICIENTS, *RESPONSES)
-            if later and later.line >= link.line and self._is_unheard_of(name) and not is_variable:
-                if later.body.symbols() and later.section == link.statement.section:
-                    self._context.scope.define(later)
+            if later is None or is_variable or not later.body.symbols():
+                continue
+            is_near = later.line >= link.line and later.section == link.statement.section
+            if is_near and self._is_unheard_of(name):
+                self._context.scope.define(later)
 
     def _is_unheard_of(self, name: str) -> bool:
         context = self._context
@@ -151,13 +153,16 @@ class Definer:
 
     def _is_new(self, head: Head, link: Link) -> bool:
         context, name = self._context, head.name
-        is_announced = link.relation == "≔" or link.statement.follows(cues.DEFINES)
+        is_announced = link.relation == "≔" or link.statement.is_announced
         if name in link.right.symbols() and not head.indices:
             return False
+        old = context.scope.definitions.get(head.key)
+        if old and not (old.body.symbols() or link.right.symbols()):  # other numbers, by hand
+            return True
         if not link.right.symbols() and not link.right.has(Op.MATRIX, Op.GROUP):
             is_free = not (head.indices or BAR in name or name in context.conventions.sizes)
             return is_announced and is_free
-        if old := context.scope.definitions.get(head.key):
+        if old:
             return old.body == link.right or self._redefines(old, head, link, is_announced)
         if context.scope.defines(name):
             return False
@@ -204,11 +209,13 @@ class Definer:
     def _why_it_may_be_a_result(self, head: Head, link: Link) -> str:
         statement = link.statement
         is_function = head.parameters and not is_marked(head.name)
-        if link.relation == "≔" or statement.follows(cues.DEFINES) or is_function:
+        if link.relation == "≔" or statement.is_announced or is_function:
             return ""
         is_estimate = letter(head.name) in COEFFICIENTS
         if is_estimate and cues.SETS_TO_ZERO.search(statement.sentence):
             return "it is given as a solution, but no objective is stated"
+        if not link.right.symbols() and (is_estimate or self._context.used):
+            return "it gives numbers as a result, but no formula says what they should be"
         is_idle = link.is_last and self._occurrences[head.name] == 1
         is_prediction = letter(head.name) in (*RESPONSES, *NOISES, "r") and any(
             letter(name) in COEFFICIENTS for name in link.right.symbols()

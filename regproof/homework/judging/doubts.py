@@ -3,15 +3,18 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from itertools import chain
 
 from regproof.homework.expression import Expr, Op, symbols_in
+from regproof.homework.judging.conditions import condition_in
 from regproof.homework.judging.context import Context
 from regproof.homework.judging.link import Link
 from regproof.homework.judging.readings import Reading
 from regproof.homework.judging.trial import Claim, Failure
 from regproof.homework.limits import CannotCheck
 from regproof.homework.meaning.conventions import COEFFICIENTS, DESIGNS, POSITIVE, RESPONSES
+from regproof.homework.meaning.mismatch import Mismatch
 from regproof.homework.names import HAT, capital, is_marked, letter, unmarked
 from regproof.homework.reading import cues
 from regproof.homework.report import Role
@@ -28,18 +31,27 @@ def doubts(link: Link, reading: Reading, failure: Failure, context: Context) -> 
     if _may_be_a_condition(link, claim, context):
         yield MAY_BE_A_CONDITION
     yield from chain(
-        about_wording(link, claim.names, context),
+        _about_wording(link, claim.names, context),
         _about_strangers(link, claim, context),
         _about_symbols(claim, context),
         _about_the_problem(link, reading, context),
         _about_notation(link, claim, context),
         _about_cases(link, claim, failure, context),
         _about_structure(claim, context),
+        _about_loose_equations(link, claim, context),
     )
 
 
-def about_wording(link: Link, names: set[str], context: Context) -> Iterator[str]:
-    """These hold for a mismatch of shapes too."""
+def about_mismatch(link: Link, mismatch: Mismatch, context: Context) -> Iterator[str]:
+    if not mismatch.certain:
+        yield str(mismatch)
+    yield from _about_wording(link, set(), context)
+    examples = [d.body for d in context.scope.definitions.values() if not d.body.symbols()]
+    if examples and context.setting.shapes:
+        yield f"{mismatch}, but the file mixes general sizes with those of an example"
+
+
+def _about_wording(link: Link, names: set[str], context: Context) -> Iterator[str]:
     statement = link.statement
     is_hedged = statement.follows(cues.STATES_A_GOAL) or cues.HEDGES.search(statement.sentence)
     if link.is_first and is_hedged:
@@ -101,6 +113,9 @@ def _about_symbols(claim: Claim, context: Context) -> Iterator[str]:
         if re.fullmatch(r"[SL]_[xy]{2}", name) and not context.scope.defines(name):
             yield f"no formula defines {name}, and books differ on its factor"
     is_declared = ("X", 0) in context.setting.shapes
+    is_an_example = claim.left.has(Op.MATRIX) and names <= conventions.sizes
+    if is_an_example and conventions.features in names:
+        yield f"no formula gives {conventions.features} its value in this example"
     counts_columns = {"X", conventions.features} <= names and not is_declared
     if counts_columns and Structure.INTERCEPT in conventions.structures:
         yield f"it is not clear whether {conventions.features} counts the intercept; declare X"
@@ -158,6 +173,21 @@ def _about_cases(link: Link, claim: Claim, failure: Failure, context: Context) -
     speaks_of_cases = cues.CONDITIONAL.search(context.conventions.prose)
     if speaks_of_cases and not link.statement.follows(cues.SUMS_UP):
         yield "it holds in some cases only; write the case as a formula, such as w > 0"
+
+
+def _about_loose_equations(link: Link, claim: Claim, context: Context) -> Iterator[str]:
+    """One that is given as a reason, or was supposed earlier, may be meant to hold here."""
+    reasons = [condition_in(each) for each in link.statement.reasons]
+    for equation in (*reasons, *context.lapsed[-3:]):
+        with suppress(CannotCheck):
+            stated = context.scope.expand(equation)
+            is_the_step = (
+                stated.args[0].symbols() == stated.args[1].symbols() and equation in reasons
+            )
+            if not is_the_step and context.confirms(
+                replace(claim, conditions=(*claim.conditions, stated))
+            ):
+                yield f"it holds if {spell(equation)}; state that as an assumption before it"
 
 
 def _about_structure(claim: Claim, context: Context) -> Iterator[str]:

@@ -32,6 +32,7 @@ def judge_lone_formula(
     has_coefficient = any(letter(name) in COEFFICIENTS for name in expr.symbols())
     is_minimised = has_coefficient and cues.MINIMISES.search(words) and not context.problems
     is_result = statement.follows(cues.BEFORE_A_RESULT) and cues.NAMES_A_RESULT.search(words)
+    is_result = is_result and not cues.QUALIFIES.match(statement.after)
     if statement.follows(cues.BEFORE_AN_OBJECTIVE) or (is_minimised and not is_result):
         context.pose(Problem(expr, statement.line))
         return Step(statement.line, Role.PROBLEM, spell(expr), Status.GIVEN)

@@ -62,7 +62,7 @@ class _Judge:
         self._background.read_words(statement)
         self._conditions.read_words(statement)
         self._context.is_solving |= statement.follows(cues.SETS_TO_ZERO)
-        if statement.is_a_range:
+        if statement.is_a_range or statement.explains_a_phrase:
             return
         try:
             step = self._of_the_whole(statement)
@@ -184,7 +184,11 @@ class _Judge:
         head = head_of(link.left)
         if link.is_first and head and head.parameters and is_marked(head.name):
             link = replace(link, left=head.variable)  # ŵ(λ) is ŵ
+        if link.is_first and link.relation == "=" and link.statement.follows(cues.SUPPOSES):
+            return self._decider.passing(link) or self._assume(link, Status.GIVEN)
         step = self._decider.decide(link)
+        if link.is_first and step.status is Status.NOT_CHECKED:
+            self._doubt_what_it_may_fix(link, step)
         if step.reason == MAY_BE_A_CONDITION and link.relation == "=":
             if cues.introduces_a_premise(link.statement.sentence):
                 return self._assume(link, Status.GIVEN)
@@ -192,8 +196,20 @@ class _Judge:
         problems.record_answer(link, step, self._context)
         return step
 
+    def _doubt_what_it_may_fix(self, link: Link, step: Step) -> None:
+        """A line that could not be placed may have been an assumption or a definition."""
+        reason = f"line {link.line} was not checked"
+        if link.relation != "=":
+            self._context.doubt(link.names, reason)
+        elif (
+            link.left.is_variable
+            and step.reason != MAY_BE_A_CONDITION
+            and step.role is not Role.ANSWER
+        ):
+            self._context.doubt([link.left.unindexed.name], reason)
+
     def _assume(self, link: Link, status: Status, reason: str = "") -> Step:
-        self._conditions.assume(compare(link.left, "=", link.right))
+        self._conditions.assume(compare(link.left, "=", link.right), link.statement)
         return link.step(Role.ASSUMPTION, status, reason)
 
     def _unread(self, statement: Statement, side: Side, reason: str) -> Step:
@@ -207,10 +223,10 @@ class _Judge:
                 context.problems.clear()
                 context.solutions.clear()
             if head and not context.involves_an_unknown(head.variable):
-                context.doubted[head.name] = doubt
+                context.doubt([head.name], doubt)
             elif not statement.display or statement.follows(cues.ASSUMES):
                 names = (name for name in context.conventions.names if letter(name) in text)
-                context.doubted |= dict.fromkeys(names, doubt)
+                context.doubt(names, doubt)
         return Step(side.line, Role.UNREAD, text, Status.NOT_CHECKED, reason)
 
 

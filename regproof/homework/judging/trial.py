@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 from regproof.homework.evaluation.display import display
@@ -78,9 +78,14 @@ class _Sample:
 def holds(claim: Claim, setting: Setting, budget: Budget) -> bool:
     """Raises Mismatch if the shapes do not fit, and CannotCheck if nothing can be said."""
     trial = Trial(claim, setting, budget)
-    return trial.passes() or (
-        trial.has_alternative and Trial(claim, setting, budget, alternative=True).passes()
-    )
+    try:
+        if trial.passes():
+            return True
+    except CannotCheck:  # conditions that no instance meets may not be needed
+        if claim.conditions and Trial(replace(claim, conditions=()), setting, budget).passes():
+            return True
+        raise
+    return trial.has_alternative and Trial(claim, setting, budget, alternative=True).passes()
 
 
 class Trial:
@@ -99,9 +104,11 @@ class Trial:
         self._typed = dict(zip(roots, self._typing.roots, strict=True))
         self._stated = self._typed[stated]
         self.has_alternative = self._typing.has_alternative
-        evaluated = [stated, *of_optima]
-        is_rough = claim.relation != "=" or any(part.is_piecewise for part in evaluated)
-        self._trials = PIECEWISE_TRIALS if is_rough else SMOOTH_TRIALS
+        self._trials = SMOOTH_TRIALS
+        if claim.relation != "=" or stated.is_piecewise:
+            self._trials = PIECEWISE_TRIALS
+        elif any(part.is_piecewise for part in of_optima):
+            self._trials = PIECEWISE_TRIALS // 4
         self._why_skipped = "no numbers were found that meet the assumptions"
         self._has_gap = self._wide = False
 

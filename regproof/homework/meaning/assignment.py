@@ -84,6 +84,8 @@ class Assignment:
         conventions, dimensions = self.setting.conventions, self.dimensions
         for size, usual in self._usual:
             dimensions.default(size, usual)
+            if set(dimensions.resolve(size)) == {"1"}:  # numbers were given, so n is known
+                dimensions.default(usual, size)
         in_use = {dimensions.resolve(size) for shape in self.shapes.values() for size in shape}
         for order in map(dimensions.resolve, self._identities):
             if is_open(order) and order not in in_use:

@@ -62,6 +62,8 @@ class Rules:
                 return symbol(expr.name), self._given.parameters[expr.name]
             case Op.NAMED | Op.NEGATE:
                 inner, shape = self.of(expr.args[0])
+                if expr.name in ("X", "y") and shape != SCALAR:
+                    self._given.usually(shape[0], ROWS)
                 return expr.with_args(inner), shape
             case Op.TRANSPOSE | Op.PRIME:
                 inner, shape = self.of(expr.args[0])

@@ -36,13 +36,15 @@ def _spread_lists(statements: Sequence[Statement]) -> Iterator[Statement]:
 
 
 def _with_conditions(statements: Sequence[Statement]) -> list[Statement]:
-    """Attach a condition that trails a formula to that formula."""
+    """Attach to a formula the conditions that trail it, and the equations given as its reason."""
     result: list[Statement] = []
     for statement in statements:
         if result and _may_be_qualified(result[-1]) and _qualifies(statement, result[-1]):
             result[-1] = replace(result[-1], conditions=(*result[-1].conditions, statement))
-        else:
+        elif not statement.in_remark or statement.follows(cues.DEFINES_IN_A_REMARK):
             result.append(statement)
+        elif result and statement.relations == ("=",) and len(statement.expressions()) == 2:
+            result[-1] = replace(result[-1], reasons=(*result[-1].reasons, statement))
     return result
 
 
@@ -58,8 +60,8 @@ def _qualifies(condition: Statement, formula: Statement) -> bool:
     if condition.continues or condition.is_a_range or not (condition.is_inequality or fixes_a_name):
         return False
     same_row = formula.block == condition.block and "\n" not in before
-    if same_row and re.fullmatch(r"[\s,(]*", before):
-        return condition.is_inequality
+    if same_row and re.fullmatch(r"[\s,(]*", before):  # in a remark, that is a reason
+        return condition.is_inequality and not (condition.in_remark and formula.is_inequality)
     if formula.conditions and condition.follows(cues.CONTINUES_A_LIST):
         return condition.is_inequality and bool(before.strip(" \n,"))
     # In "if z > 0, w = 1, if z < 0, w = −1" each condition leads a formula.

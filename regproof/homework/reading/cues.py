@@ -58,7 +58,7 @@ SETS_TO_ZERO = _cue(
 )
 # A line that is asked, aimed at, denied or true only in a limit is not the author's own step.
 HEDGES = _cue(
-    r"\b(?:whether|would|tempting|mistake|wrong|incorrect|false"
+    r"\b(?:whether|myth|would|tempting|mistake|wrong|incorrect|false"
     r"|naive\w*|limit|approximately|unless|not true|cannot|instead of|rather than)\b"
     r"|\?|是否|错误|极限|不能"
 )
@@ -107,6 +107,23 @@ HEADING = re.compile(
     r"|[*\\a-z{]*(?:Problem|Exercise|Question|Part) )"
 )
 SENTENCE_END = re.compile(r"(?<!i\.e)(?<!e\.g)(?<!s\.t)(?<!w\.r\.t)[.!?](?=[\s*}]|$)|[。！？]")
+GIVES_A_REASON = _cue(r"[(（\[]|(?:since|because|using|by|as)\b|因为|由于|利用")
+GIVES_A_MEANING = _cue(r"[”\"] means")
+DEFINES_IN_A_REMARK = _cue(r"^\W*(?:where|let|define|其中)\s*$")
+FOR_ALL = _cue(r"for (?:all|every|any|each) □\W*$")
+SUPPOSES = _cue(r"(?:\b(?:suppose|assume)(?: that)?|such that|假设)[\s:：]*$")
+LISTS_HYPOTHESES = _cue(r"(?:\*\*|#+ |\{)(?:hypothes[ie]s|assumptions?)\W")
+BEGINS_A_PARAGRAPH = re.compile(r"\n(?:\*\*|#|\\|[A-Z])")
+ENDS_A_SUPPOSITION = _cue(r"(?:condition|assumption|supposition|case)\b[^.]{0,30}ends")
+SAYS_IT_IS_OPTIMAL = _cue(
+    r"\s*(?:m(?:in|ax)imi[sz]es|(?:is|be) (?:an?|the) (?:\w+ )?(?:m(?:in|ax)imi[sz]er|solution))"
+)
+SAYS_IT_IS_SPECIAL = _cue(
+    r"\s*(?:meets|satisf\w+ the|solves|lies|(?:is|be|denotes?) (?:an?|the) (?:\S+ ){0,2}"
+    r"(?:median|eigen|subgrad|unit|basis|indicator|ones|all.ones|vector (?:with|whose|of (?:all )?ones))"
+    r"|[为是].{0,8}(?:中位数|特征向量|次梯度|单位向量|全\s*[1一]))"
+)
+LEADS_A_FORMULA = _cue(r"\s*(?:[,，:：]|then|时)")
 NAMES_A_CASE = _cue(r"case|情[况形]")
 AFTER_A_CASE = _cue(r"[\s*}]*[时:：]")
 OPENS_A_CONSEQUENCE = _cue(r"[\s,，]*(?:then|we|时)")

@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
+from regproof.homework.reading import cues
 from regproof.homework.reading.tex import Kind, Stream, Token, text_of
 from regproof.homework.reading.vocabulary import RELATIONS
 
@@ -14,6 +16,13 @@ _ONLY_ALIGNS = re.compile(
 )
 _IMPLICATIONS = ("⇒", "⇔", "∀", r"\because")
 _CARRIES_ON = ("+", "-", "·", "/")
+
+
+class Row(NamedTuple):
+    """Formulas, and the words or punctuation between them."""
+
+    pieces: list[list[Token] | str]
+    remark: list[list[Token] | str]
 
 
 def at_top_level(tokens: Sequence[Token]) -> Iterator[tuple[Token, bool]]:
@@ -41,18 +50,38 @@ def relations_in(tokens: Sequence[Token]) -> list[str]:
     return [token.text for token, outside in at_top_level(tokens) if outside and _relates(token)]
 
 
-def rows(tokens: Sequence[Token]) -> list[list[list[Token] | str]]:
-    """For each row, its formulas and the words or punctuation between them."""
-    joined: list[list[Token]] = []
+def rows(tokens: Sequence[Token]) -> list[Row]:
+    joined: list[tuple[list[Token], list[Token]]] = []
     for row in _rows_of(_without_alignment(tokens)):
+        row, remark = _without_remark(row)
         content = [token for token in row if token.text not in ("&", r"\quad")]
-        if not content:
+        if content and not (joined and _carries_on(joined[-1][0], row, content)):
+            joined.append((row, remark))
+        elif joined:
+            joined[-1][0].extend(content)
+            joined[-1][1].extend(remark)
+        elif remark:
+            joined.append(([], remark))
+    return [Row(list(_pieces(row)), list(_pieces(remark))) for row, remark in joined]
+
+
+def _without_remark(row: list[Token]) -> tuple[list[Token], list[Token]]:
+    """The reason for a step stands after && or begins with a word such as "since"."""
+    for at, (token, outside) in enumerate(at_top_level(row)):
+        if not outside or not at:
             continue
-        if joined and _carries_on(joined[-1], row, content):
-            joined[-1] += content
-        else:
-            joined.append(row)
-    return [list(_pieces(row)) for row in joined]
+        if token.text == row[at - 1].text == "&" and at > 1:
+            rest = text_of(row[at + 1 :])
+            is_a_column = re.match(r"[⇒⇔=]|[^&]*&[=<>≤≥]", rest) or _relates(row[at - 2])
+            if not is_a_column:
+                return row[: at - 1], row[at + 1 :]
+        if (
+            token.kind is Kind.PROSE
+            and cues.GIVES_A_REASON.match(token.text)
+            and relations_in(row[:at])
+        ):
+            return row[:at], row[at:]
+    return row, []
 
 
 def _relates(token: Token) -> bool:
@@ -90,7 +119,9 @@ def _rows_of(tokens: list[Token]) -> Iterator[list[Token]]:
 
 def _carries_on(previous: list[Token], row: list[Token], content: list[Token]) -> bool:
     """Whether the row is the rest of a side that was too long for one row."""
-    last = previous[-1]
+    last = next((t for t in reversed(previous) if t.text not in ("&", r"\quad")), None)
+    if last is None:
+        return False
     if last.text in _CARRIES_ON or _relates(last):
         return not _relates(content[0])
     return content[0].text in _CARRIES_ON and (row[0] != content[0] or not relations_in(row))

@@ -17,7 +17,7 @@ from regproof.homework.limits import (
 )
 from regproof.homework.names import BAR, ONES
 from regproof.homework.reading import cues
-from regproof.homework.reading.layout import CLOSING, OPENING, split
+from regproof.homework.reading.layout import CLOSING, OPENING, relations_in, split
 from regproof.homework.reading.tex import Kind, Stream, Token, text_of
 from regproof.homework.reading.vocabulary import ACCENTS, FUNCTIONS
 
@@ -169,8 +169,10 @@ class _Writer:
             below, scripts.below = scripts.below, []
             if name not in ("I", ONES) and (lower := self._indices(below)):
                 indices += lower
-            elif name in _THRESHOLDS and self._stream.peek() == "(":
+            elif name in _THRESHOLDS and self._stream.peek() == "(" and _is_a_level(below):
                 self._pass_as_last_argument(below)
+            elif relations_in(below):
+                raise CannotCheck(f"the subscript {text_of(below)} is not understood")
             elif "·" not in text_of(below):  # n×p is a reminder of the shape
                 name += "_" + re.sub(r"[{}`]", "", text_of(below))
         self._operand(f"`{name}`" + (f"_{''.join(indices)}!" if indices else ""), scripts)
@@ -221,7 +223,9 @@ class _Writer:
             bar = "‖"
         if bar == "|" and not closes_single and self._stream.accept("_"):
             variable, *value = split(self._stream.argument(), "=")
-            self._operator("at" + self._slot(variable) + self._slot(sum(value, [])))
+            self._operator(
+                "at" + self._slot(variable) + self._slot(value[0] if len(value) == 1 else [])
+            )
             return
         opening, closing = _BARS[bar]
         if innermost != bar or not self._after_operand:
@@ -291,7 +295,8 @@ class _Writer:
     def _fraction(self, above: list[Token], below: list[Token]) -> None:
         above, below = _unbraced(above), _unbraced(below)
         sign = above[0].text if above else ""
-        if sign not in ("∂", "d") or len(below) < 2 or below[0].text != sign:
+        is_derivative = re.match(r"∂.|d[^-+^_][^-+]*$", text_of(below)) and below[0].text == sign
+        if not is_derivative:
             self._operand("frac" + self._slot(above) + self._slot(below))
             return
         body = Stream(above[1:])
@@ -334,6 +339,11 @@ class _Writer:
             clause.pop()
         condition.append(self._slot(clause)[1:-1])
         return f"#{row[0].line} {self._slot(value)[1:-1]}?{' '.join(condition)};"
+
+
+def _is_a_level(subscript: list[Token]) -> bool:
+    """λ/2 is, but xx is a label."""
+    return re.fullmatch(r"[a-zA-Z]{2,}|[0-9]", text_of(subscript)) is None
 
 
 def _unbraced(tokens: list[Token]) -> list[Token]:

@@ -232,7 +232,9 @@ def _denominator(items: Sequence[_Item]) -> tuple[Expr, Sequence[_Item]]:
 def _first_factor(items: Sequence[_Item]) -> tuple[Expr, Sequence[_Item]]:
     first, rest = (items[0], items[1:]) if items else ("", items)
     if isinstance(first, Expr):
-        return first, rest
+        bracket = under_scripts(rest[0])[0] if rest and isinstance(rest[0], Expr) else BLANK
+        is_expectation = first == symbol("E") and bracket.name == "["
+        return _applied("E", rest) if is_expectation else (first, rest)
     if isinstance(first, _Prefix):
         if first.op is Op.DERIVATIVE:
             return _differentiated(_fold(rest), first.rest), ()

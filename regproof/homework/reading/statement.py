@@ -22,12 +22,14 @@ class Statement:
     sides: tuple[Side, ...]
     relations: tuple[str, ...]
     display: bool
+    in_remark: bool  # part of the reason given for a step
     block: int  # which stretch of mathematics it stands in
     section: int
     before: str  # the words since the last formula
     sentence: str  # its sentence so far, with □ for each formula
     after: str = ""  # the words up to the next formula
     conditions: tuple["Statement", ...] = ()  # "… if z > λ"
+    reasons: tuple["Statement", ...] = ()  # the equations in its remark
 
     @property
     def line(self) -> int:
@@ -69,6 +71,19 @@ class Statement:
         return (len(texts[0]) == 1 and not {"i", "j"}.isdisjoint(texts[:2])) or (
             texts[0] == "k" and re.fullmatch(r"[01ij]", texts[1]) is not None
         )
+
+    @property
+    def explains_a_phrase(self) -> bool:
+        """“w minimises L” means: for every v, L(v) ≥ L(w)."""
+        is_quoted = self.sentence.count("“") > self.sentence.count("”")
+        return is_quoted or cues.GIVES_A_MEANING.search(self.sentence) is not None
+
+    @property
+    def is_announced(self) -> bool:
+        """As a definition: "let a = … and b = …"."""
+        first, *later = self.sentence.split("□")
+        is_listed = bool(later) and all(re.fullmatch(r"\W*and\s*", words) for words in later)
+        return self.follows(cues.DEFINES) or (is_listed and bool(cues.DEFINES.search(first)))
 
     def follows(self, cue: re.Pattern[str]) -> bool:
         return cue.search(self.before) is not None

@@ -61,7 +61,7 @@ def _statements(parts: Sequence[Prose | Maths], indices: frozenset[str]) -> list
             words += re.sub(r"\s+", lambda gap: "\n" if "\n" in gap[0] else " ", part.text)
             continue
         for row in layout.rows(part.tokens):
-            for piece in row:
+            for at, piece in enumerate([*row.pieces, *row.remark]):
                 if isinstance(piece, str):
                     words += f" {piece} "
                     continue
@@ -73,11 +73,11 @@ def _statements(parts: Sequence[Prose | Maths], indices: frozenset[str]) -> list
                 before, words = words[-_NEARBY:], ""
                 sentence = cues.SENTENCE_END.split(sentence + before)[-1][-_NEARBY:]
                 sides, relations = _sides(piece, indices)
-                statements.append(
-                    Statement(sides, relations, part.display, block, section, before, sentence)
-                )
+                place = part.display, at >= len(row.pieces), block, section
+                statements.append(Statement(sides, relations, *place, before, sentence))
                 sentence += "□"
-            words += "\n" * part.display
+            if part.display:  # the words of a remark say nothing of the next row
+                words, sentence = ("\n", "") if row.remark else (words + "\n", sentence)
         sentence = "" if part.display else sentence
     return statements[:-1] + [replace(last, after=words[:_NEARBY]) for last in statements[-1:]]
 

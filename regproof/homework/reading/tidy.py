@@ -144,7 +144,9 @@ def _upright(inside: list[Token], line: int, is_text: bool) -> list[Token]:
     joined = re.sub(r"\\?\s|\\", "", written)
     if joined in words.FUNCTIONS:
         return [_word(joined, line)]
-    if re.fullmatch(r"[A-Za-z]+", written) and written.lower() not in words.CONNECTIVES:
+    is_spaced = is_text and written != text_of(inside) and written.islower()
+    is_prose = is_spaced or written.lower() in words.CONNECTIVES
+    if re.fullmatch(r"[A-Za-z]+", written) and not is_prose:
         return [_word(written, line)]
     if is_text or (re.fullmatch(r"[A-Za-z. \\]{2,}", written) and "\\" not in written[:1]):
         return [Token(written, line, Kind.PROSE)] if written else []
