@@ -24,7 +24,7 @@ _SYMPTOMS = (
 _ORDER = (*_SYMPTOMS, *(kind for kind in Kind if kind not in _SYMPTOMS))
 _HAVE_CAUSES = (Kind.WRONG_ANSWER, Kind.WRONG_OBJECTIVE)
 _WITNESSES = 6  # the failures on which the known mistakes are compared
-_STATEFUL = "It keeps state from one fit to the next: in a new process it gets this input right."
+_STATEFUL = "It keeps state between fits, or is random: in a new process the failure goes away."
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +44,10 @@ class _Group(Generic[Given]):
     @property
     def kind(self) -> Kind:
         return self.failures[0].kind
+
+    @property
+    def hard(self) -> bool:
+        return self.failures[0].trial.input.hard
 
 
 def findings(
@@ -70,7 +74,7 @@ def findings(
             else:
                 groups.append(group)
     found = []
-    for group in groups:
+    for group in sorted(groups, key=lambda group: group.hard):
         progress(f"Shrinking {group.failures[0].case}")
         found.append(_finding(examiner, session, group))
     return found
@@ -105,7 +109,9 @@ def _covers(earlier: _Group[Given], later: _Group[Given]) -> bool:
     """Whether nothing shows that the later failures have a cause of their own."""
     if later.clue and later.clue == earlier.clue:
         return True
-    return later.kind is earlier.kind and not (later.cause or later.is_closed or earlier.is_closed)
+    if later.kind is not earlier.kind or later.cause or later.is_closed or earlier.is_closed:
+        return False
+    return later.hard or not earlier.hard  # what only hard inputs bring out explains no other
 
 
 def _finding(examiner: Examiner[Given], session: Session, group: _Group[Given]) -> Finding:
@@ -116,16 +122,15 @@ def _finding(examiner: Examiner[Given], session: Session, group: _Group[Given]) 
         return (
             trial.fault(kind) is not None
             # An exception on an ordinary input is not the same as one on a degenerate input.
-            and (kind is not Kind.EXCEPTION or trial.input.hard <= lead.trial.input.hard)
+            and (kind is not Kind.EXCEPTION or trial.input.hard <= group.hard)
             and (explanation is None or explanation(trial) is not None)
         )
 
-    stateful = (
-        kind is Kind.WRONG_ANSWER
-        and not (group.cause or group.is_closed)
-        and _passes_afresh(examiner, session, lead)
-    )
-    trial = lead.trial if stateful or kind in FATAL else shrink(examiner, lead.trial, alike)
+    trial = lead.trial if kind in FATAL else shrink(examiner, lead.trial, alike)
+    unexplained = kind is Kind.WRONG_ANSWER and not (group.cause or group.is_closed)
+    stateful = unexplained and _is_right_in_a_new_process(examiner, session, trial)
+    if stateful:  # what was shrunk failed only because of the fits before it
+        trial = lead.trial
     fault = trial.fault(kind)
     assert fault is not None
     cause = _STATEFUL if stateful else group.cause and group.cause(trial)
@@ -144,6 +149,8 @@ def _finding(examiner: Examiner[Given], session: Session, group: _Group[Given]) 
     )
 
 
-def _passes_afresh(examiner: Examiner[Given], session: Session, failure: Failure[Given]) -> bool:
+def _is_right_in_a_new_process(
+    examiner: Examiner[Given], session: Session, trial: Trial[Given]
+) -> bool:
     session.stop()
-    return examiner.trial(failure.trial.input).passed
+    return examiner.trial(trial.input).is_right

@@ -1,5 +1,6 @@
 """Make a failing input smaller and rounder, for as long as it fails in the same way."""
 
+import math
 import time
 from collections.abc import Callable, Iterator
 from functools import lru_cache
@@ -20,7 +21,7 @@ def shrink(
     examiner: Examiner[Given], failing: Trial[Given], alike: Callable[[Trial[Given]], bool]
 ) -> Trial[Given]:
     best, spent = failing, 0.0
-    deadline = time.monotonic() + _SECONDS
+    deadline = math.inf
     least_excess = min(failing.excess / 2, _CONVINCING) if failing.excess > _NEGLIGIBLE else 0.0
     tried: set[str] = set()
     improved = True
@@ -37,6 +38,8 @@ def shrink(
                 if spent > _BUDGET or time.monotonic() > deadline:
                     return best
                 trial = examiner.trial(candidate)
+                # From the first reply on, which may have had to wait for a restart.
+                deadline = min(deadline, time.monotonic() + _SECONDS)
                 if any(fault.kind in FATAL for fault in trial.faults):
                     return best
                 if trial.excess >= least_excess and alike(trial):

@@ -81,6 +81,11 @@ class Trial(Generic[Given]):
     def passed(self) -> bool:
         return not self.faults and self.unjudged is None
 
+    @property
+    def is_right(self) -> bool:
+        """Whether the answer is, whatever became of the caller's arrays."""
+        return self.unjudged is None and all(f.kind is Kind.INPUT_CHANGED for f in self.faults)
+
 
 Explanation = Callable[[Trial[Given]], str | None]
 Simplification = Callable[[Given], Iterable[Given]]

@@ -68,7 +68,7 @@ def test_a_failure_is_shrunk_to_numbers_that_can_be_redone_by_hand():
 def test_separate_bugs_are_separate_findings():
     report = checked(subject("unruly:has_three_bugs"), "ridge", examples=0)
     assert len(report.findings) == 3
-    for explanation in ("come as floats", "another penalty", "overwrote the caller's array: y"):
+    for explanation in ("come as floats", "floor under", "overwrote the caller's array: y"):
         assert explanation in words(report)
 
 

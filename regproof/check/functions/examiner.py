@@ -72,7 +72,7 @@ class FunctionExaminer:
     @cached_property
     def triggers(self) -> list[Explanation[Sample]]:
         def as_floats(trial: Trial[Sample]) -> str | None:
-            helps = trial.input.integer and self.trial(replace(trial.input, integer=False)).passed
+            helps = trial.input.integer and self.trial(replace(trial.input, integer=False)).is_right
             return "It is right when the same numbers come as floats." if helps else None
 
         return [as_floats]

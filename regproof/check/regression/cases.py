@@ -4,15 +4,13 @@ Within each group the small come first: the first case to fail is the one that g
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
 
 import numpy as np
 
 from regproof.check.regression.convention import Convention
-from regproof.check.regression.design import Design, tuned
 from regproof.check.regression.problem import Problem
+from regproof.check.regression.recipe import Recipe as R
 from regproof.check.regression.samples import (
-    Data,
     beside,
     correlated,
     drawn,
@@ -25,38 +23,11 @@ from regproof.check.regression.samples import (
     shifted,
     table,
 )
-from regproof.check.shrink import rounded
 from regproof.check.trial import Case
 from regproof.models import Model
 
 _OLS, _RIDGE, _LASSO, _NET = ((model,) for model in Model)
 _DENSE, _SPARSE, _PENALISED = _OLS + _RIDGE, _LASSO + _NET, _RIDGE + _LASSO + _NET
-
-
-@dataclass(frozen=True)
-class _Recipe:
-    name: str
-    catches: str
-    data: Data
-    models: tuple[Model, ...] = tuple(Model)
-    strength: float = 0.25  # α follows from this and the convention, so that the penalty matters
-    column: int | None = None  # the one that it must matter to
-    alpha: float | None = None
-    of_alpha_max: float | None = None
-    l1_ratio: float = 0.75
-    integer: bool = False
-    fortran: bool = False
-    before: Data | None = None
-
-    def problem(self, model: Model, convention: Convention) -> Problem:
-        problem = Problem.of(model, *self.data, self.alpha or 0.0, self.l1_ratio)
-        problem = replace(problem, integer=self.integer, fortran=self.fortran, before=self.before)
-        if self.of_alpha_max:
-            alpha = self.of_alpha_max * Design(problem, convention).alpha_max()
-            return replace(problem, alpha=rounded(alpha, 3))
-        if self.alpha is None:
-            return tuned(problem, convention, self.strength, self.column)
-        return problem
 
 
 def fixed_cases(model: Model, convention: Convention) -> list[Case[Problem]]:
@@ -75,8 +46,7 @@ _PAIR = drawn(2, 6, [2, -3])
 _TANGLED = correlated(3, 9, [3, -4, 2], shared=1.5)
 
 
-def _shapes() -> Iterator[_Recipe]:
-    R = _Recipe
+def _shapes() -> Iterator[R]:
     yield R("plain", "an error in the formula itself", _PLAIN)
     yield R("one-feature", "squeezing X to a vector", drawn(3, 5, [2]))
     yield R("far-from-zero", "mishandling the means", shifted(_PAIR, [6, -9], -40))
@@ -90,17 +60,28 @@ def _shapes() -> Iterator[_Recipe]:
     yield R(
         "sparse", "taking 0 for a missing value", linear(table(5, 11, 3, 1).clip(0), [4, -5, 3])
     )
+    scattered = np.eye(24)[:, [1, 8, 20]] * [3, -2, 4] + np.eye(24)[:, [8, 13, 1]]
+    yield R("very-sparse", "a sparse branch that does not centre", linear(scattered, [4, 3, 2]))
     yield R("two-rows", "dividing by n − 1 or n − 2", given([[1], [3]], [2, 8]))
     yield R("saturated", "dividing by n − p − 1", drawn(6, 4, [2, -1, 3]))
     yield R("square", "guessing from its shape which way X lies", drawn(7, 4, [2, -1, 3, 1]))
     wide = drawn(21, 4, [4, -3, 3, 1, -2, 2])
     yield R("wide", "a wrong branch for p > n", wide)
     yield R("wide-offset", "not centring when p > n", shifted(wide, [9, -7, 0, 12, 5, -20], 30))
-    yield R("wide-weak", "a cap on the number of features", wide, _PENALISED, strength=0.02)
+    yield R(
+        "wide-weak",
+        "a path that ends too soon when p > n",
+        wide,
+        _PENALISED,
+        strength=0.02,
+        l1_ratio=0.1,
+    )
+    dense = drawn(22, 4, [1, -1] * 8)
+    yield R("wide-dense", "keeping at most n features", dense, _NET, l1_ratio=0.05)
 
 
-def _parameters() -> Iterator[_Recipe]:
-    R, small, large = _Recipe, in_units(_TANGLED, -1, -1), in_units(_PLAIN, 2, 2)
+def _parameters() -> Iterator[R]:
+    small, large = in_units(_TANGLED, -1, -1), in_units(_PLAIN, 2, 2)
     yield R("alpha-fraction", "rounding α to a whole number", small, _PENALISED, alpha=0.4)
     yield R("alpha-one", "a shortcut for the default α", small, _PENALISED, alpha=1.0)
     yield R("alpha-weak", "a path that ends above α", _TANGLED, _PENALISED, strength=0.003)
@@ -122,8 +103,7 @@ def _parameters() -> Iterator[_Recipe]:
     yield R("ratio-near-one", "taking it for the lasso", near_one, _NET, l1_ratio=0.995)
 
 
-def _paths() -> Iterator[_Recipe]:
-    R = _Recipe
+def _paths() -> Iterator[R]:
     a, b, c = np.array([[1, 1, 1, 1], [1, -1, 1, -1], [1, 1, -1, -1]])
     opposed = linear(table(9, 9, 2) + table(10, 9, 1) * [2, -2], [3, 4])
     yield R("negative-correlation", "assuming that columns agree in sign", opposed, strength=0.05)
@@ -142,6 +122,9 @@ def _paths() -> Iterator[_Recipe]:
     )
     hidden = mirrored(np.c_[a + 2 * b, b, c], 3 * a + c)
     yield R("enters-late", "screening out a column that y alone ignores", hidden, strength=0.05)
+    sudden = mirrored(np.c_[a, 6 * (b - a)], a + b)
+    strong_rule = "trusting the strong rule with no KKT check"
+    yield R("enters-fast", strong_rule, sudden, _SPARSE, of_alpha_max=0.6, l1_ratio=0.95)
     proxy = mirrored(np.c_[3 * a + 3 * b + c, 3 * a, 3 * b], 3 * a + 3 * b - 2 * c)
     yield R("changes-sign", "keeping the sign that a feature entered with", proxy, strength=0.01)
     yield R(
@@ -169,8 +152,8 @@ def _paths() -> Iterator[_Recipe]:
     yield R("no-signal", "dividing by Xᵀy = 0", mirrored(np.c_[a, b], 2 * c))
 
 
-def _layouts() -> Iterator[_Recipe]:
-    R, (X, y) = _Recipe, _PLAIN
+def _layouts() -> Iterator[R]:
+    X, y = _PLAIN
     small = linear(table(13, 7, 2, 1) + 1, [3, -2], noise=2)
     yield R("integers", "writing fractions into an array of integers", small, integer=True)
     counts = given([[0, 1], [1, 0], [3, 4], [7, 2], [9, 9]], [0, 1, 0, 2, 1])
@@ -181,11 +164,12 @@ def _layouts() -> Iterator[_Recipe]:
     yield R("refit", "a cache keyed by shape, or sums never reset", _PLAIN, before=other)
     yield R("refit-same-X", "a cache keyed by X alone", _PLAIN, before=(X, other[1]))
     yield R("refit-same-data", "changing its own parameters in fit", _PLAIN, before=_PLAIN)
+    yield R("refit-more-columns", "a warm start of the wrong size", _PLAIN, before=_PAIR)
     yield R("refit-fewer-rows", "keeping the first n", _PLAIN, before=drawn(15, 20, [-9, 0, 0]))
 
 
-def _degeneracies() -> Iterator[_Recipe]:
-    R, (X, y) = _Recipe, _PAIR
+def _degeneracies() -> Iterator[R]:
+    X, y = _PAIR
     repeats = [0] * 6 + [1, 2, 3, 3, 4, 5]
     noisy = y + np.array([9, -6, 4, -7, 0, 3])
     yield R("repeated-rows", "dropping rows that repeat", (X[repeats], noisy[repeats]))
@@ -213,26 +197,30 @@ def _degeneracies() -> Iterator[_Recipe]:
     yield R("zero-y", "dividing by ‖y‖ = 0", (X, np.zeros(6)), alpha=0.5)
 
 
-def _scales() -> Iterator[_Recipe]:
-    R = _Recipe
+def _scales() -> Iterator[R]:
     for name, catches, x_power, y_power in (
         ("small-y", "an absolute tolerance", 0, -6),
         ("tiny-y", "an absolute tolerance, or rounding the answer", 0, -8),
         ("huge-y", "a cap on the coefficients", 0, 8),
         ("tiny-X", "an absolute cut-off, or a small number added for safety", -8, 0),
-        ("huge-X", "taking small coefficients for 0", 8, 0),
+        ("huge-X", "an absolute tolerance on the coefficients", 8, 0),
         ("tiny-units", "an absolute tolerance on the gradient", -8, -8),
         ("huge-units", "a step or a bound that ignores the units", 8, 8),
     ):
         yield R(name, catches, in_units(_TANGLED, x_power, y_power), strength=0.05)
+    padded = "a small number added to each column's sd"
+    yield R("tiny-spread", padded, in_units(mirrored([[1], [0]], [2, 0]), -8), strength=0.5)
+    yield R("tiny-slopes", "taking what is under 1e-8 for 0", in_units(_PLAIN, 8, -1))
     cut_off = "a cut-off on singular values that takes a small column for noise"
     yield R("uneven-scales", "one step size for all", in_units(_PAIR, [1, -1]), column=1)
     yield R("mixed-scales", cut_off, in_units(_PAIR, [4, -3]), column=1)
     # Twelve orders apart: at sixteen, LAPACK's own least squares loses the small column.
     yield R("one-tiny-column", cut_off, in_units(_PLAIN, [4, 0, -8]), column=1)
     yield R("one-huge-column", cut_off, in_units(_PLAIN, [8, 0, -4]), column=1)
-    yield R("offset-X", "float32, or sums of squares before centring", shifted(_PLAIN, [1e8, 0, 0]))
+    yield R("offset-X", "float32, or sums of squares before centring", shifted(_PLAIN, [1e9, 0, 0]))
     yield R("offset-y", "float32, or a tolerance that grows with ȳ", shifted(_TANGLED, 0, 1e9))
+    one_pass, far = "a variance found in one pass", shifted(drawn(3, 5, [2]), 3e9)
+    yield R("offset-spread", one_pass, far, _PENALISED, strength=0.5)
     seconds = given([[0], [60], [120], [180], [300]], [3, 5, 6, 9, 14])
     yield R("timestamps", "taking a column for the intercept's twin", shifted(seconds, 1.7e9))
     x, z = np.array([[1, 2, 4, 7, 9], [1, -1, 0, 1, -1]])
@@ -242,8 +230,7 @@ def _scales() -> Iterator[_Recipe]:
     yield R("nearly-duplicate", "forming XᵀX, which squares the condition number", closer, _OLS)
 
 
-def _sizes() -> Iterator[_Recipe]:
-    R = _Recipe
+def _sizes() -> Iterator[R]:
     t = np.arange(1.0, 16.0)
     powers = given(t[:, None] ** np.arange(1, 8), table(17, 15, 1, 9)[:, 0])
     yield R("polynomial", "the normal equation on unscaled powers", powers, _OLS)

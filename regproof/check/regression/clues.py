@@ -23,7 +23,7 @@ def experiments(
     def clue(change: Change, text: str) -> Explanation[Problem]:
         def explain(trial: Trial[Problem]) -> str | None:
             changed = change(Design(trial.input, convention))
-            return text if changed and attempt(changed).passed else None
+            return text if changed and attempt(changed).is_right else None
 
         return explain
 

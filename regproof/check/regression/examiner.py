@@ -106,19 +106,16 @@ class RegressionExaminer:
             lambda reply: mark(reference, reply),
             lambda reply: false_singularity(reference, reply),
         )
-        if not trial.faults or trial.faults[0].kind is Kind.INPUT_CHANGED:
+        if trial.is_right or trial.unjudged:
             return trial
         first, *others = trial.faults
         if not first.right:
             first = replace(first, right=named(reference.answer))
-        if given.before and first.kind not in FATAL and self._is_right_afresh(given):
+        is_refit = given.before and first.kind not in FATAL
+        if is_refit and self.trial(replace(given, before=None)).is_right:
             message = f"A fresh fit is right, but not one that follows another. {first.message}"
             first = replace(first, kind=Kind.WRONG_REFIT, message=message)
         return replace(trial, faults=(first, *others))
-
-    def _is_right_afresh(self, problem: Problem) -> bool:
-        fresh = self.trial(replace(problem, before=None))
-        return all(fault.kind is Kind.INPUT_CHANGED for fault in fresh.faults)
 
     def cases(self) -> list[Case[Problem]]:
         return fixed_cases(self._model, self.convention)

@@ -39,18 +39,23 @@ class Mistake:
         """Whether it accounts for this wrong answer."""
         if not answer[:-1].any() and not self.gives_zeros:
             return False
-        near = _LIKENESS * design.gap(answer, right)
+        near = min(_LIKENESS * design.gap(answer, right), _near(design, answer))
         return any(gap < near for gap in self._gaps(design, answer))
 
     def allows(self, design: Design, answer: Array) -> bool:
         """Whether code with this mistake could have given this answer, be it right or wrong."""
         gaps = [] if self.conditional else list(self._gaps(design, answer))
-        near = _LIKENESS * (np.linalg.norm(design.yc) + design.gap(answer, 0 * answer))
+        near = _near(design, answer)
         return not gaps or any(gap < near or not math.isfinite(gap) for gap in gaps)
 
     def _gaps(self, design: Design, answer: Array) -> Iterator[float]:
         with suppress(np.linalg.LinAlgError, ArithmeticError):
             yield from (design.gap(answer, wrong) for wrong in self.imitate(design))
+
+
+def _near(design: Design, answer: Array) -> float:
+    size = np.linalg.norm(design.yc) + np.linalg.norm(answer[:-1] * design.spreads)
+    return _LIKENESS * float(size)
 
 
 MISTAKES: list[Mistake] = []
@@ -131,7 +136,7 @@ def _(d: Design) -> Iterator[Array]:
 @_mistake("The data are rounded to float32.")
 def _(d: Design) -> Iterator[Array]:
     X, y = (values.astype(np.float32).astype(float) for values in (d.problem.X, d.problem.y))
-    yield from (_solved(d, X=X), _solved(d, X=X, y=y))
+    yield from (_solved(d, X=X), _solved(d, y=y), _solved(d, X=X, y=y))
 
 
 @_mistake("The first or the last row is left out.")
@@ -251,6 +256,14 @@ def _(d: Design) -> Iterator[Array]:
     yield from (d.answer(terms[:, :rank].sum(axis=1)) for rank in small)
 
 
+@_mistake("A small constant is added to the penalty, or put as a floor under it.")
+def _(d: Design) -> Iterator[Array]:
+    for small in 10.0 ** -np.arange(2, 13):
+        yield _weighted(d, d.l1, d.l2 + small)
+        if 0 < d.problem.alpha < small:
+            yield _solved(d, alpha=small)
+
+
 @_mistake("The threshold is hard: what survives it is not shrunk.", _SPARSE)
 def _(d: Design) -> Iterator[Array]:
     return _descended(d, lambda z, square: z / (square + d.l2) if abs(z) > d.l1 else 0.0)
@@ -278,17 +291,20 @@ def _(d: Design) -> Iterator[Array]:
 )
 def _(d: Design) -> Iterator[Array]:
     G, c, v = d.Z.T @ d.Z, d.Z.T @ d.t, np.zeros(d.Z.shape[1])
-    for _ in range(1000):
+    for sweep in range(1000):
         old, pull = v, c - G @ v + G.diagonal() * v
         v = np.nan_to_num((pull - pull.clip(-d.l1, d.l1)) / (G.diagonal() + d.l2))
         if not abs(v - old).max() > 1e-3 * abs(v).max():  # where it converges, it does no harm
             return
-        yield d.answer(v)
+        if sweep >= 9:  # the first few are what other mistakes give too
+            yield d.answer(v)
 
 
-@_mistake("Columns that start below the threshold are screened out and never let in.", _SPARSE)
+@_mistake("Columns are screened out by Xᵀy, and no KKT check lets them back in.", _SPARSE)
 def _(d: Design) -> Iterator[Array]:
-    yield from _on_columns(d, (abs(d.Z.T @ d.t) > d.l1) * 1.0)
+    pull = abs(d.Z.T @ d.t)
+    for threshold in (d.l1, 2 * d.l1 - pull.max()):  # the second is the strong rule's
+        yield from _on_columns(d, (pull > threshold) * 1.0)
 
 
 @_mistake("The least-squares fit is thresholded, which suits only orthonormal columns.", _SPARSE)

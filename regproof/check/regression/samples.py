@@ -56,7 +56,7 @@ def shifted(data: Data, x_by: float | Sequence[float], y_by: float = 0.0) -> Dat
 
 def drifting(n: int) -> Data:
     """Tall data of which no part can stand for the whole, least of all the last three rows."""
-    X = table(n, n, 2) + 1
+    X = table(n, n, 2) @ np.array([[1, 1], [0, 1]]) + 3
     slope = 8 * np.arange(n) // n - 2
     y = slope * X[:, 0] - X[:, 1] + slope
     reach = int(n**0.5)

@@ -6,7 +6,7 @@ from regproof.check.arrays import Array
 from regproof.check.regression.design import Design
 from regproof.models import Model
 
-_TOLERANCE = 1e-4
+_TOLERANCE = 1e-3
 
 
 def implied_weights(d: Design, answer: Array) -> Array | None:

@@ -161,7 +161,7 @@ def truncates_alpha(X, y, alpha):
     return ridge(X, y, alpha=int(alpha))
 
 
-@faulty("ridge", "another penalty")
+@faulty("ridge", "floor under")
 def keeps_alpha_above_a_floor(X, y, alpha):
     return ridge(X, y, alpha=max(alpha, 1e-6))
 
@@ -313,6 +313,28 @@ def unsafe_screening(X, y, alpha):
     return net(X * (abs(X.T @ y) > len(y) * alpha), y, len(y) * alpha)
 
 
+@faulty("lasso", "screened out")
+@around_means
+def strong_rule_without_a_kkt_check(X, y, alpha):
+    pull, l1 = abs(X.T @ y), len(y) * alpha
+    return net(X * (pull >= 2 * l1 - pull.max()), y, l1)
+
+
+@faulty("lasso", "absolute tolerance")
+@around_means
+def pads_each_sd(X, y, alpha):
+    sd = X.std(axis=0) + 1e-8
+    return net(X / sd, y, len(y) * alpha) / sd
+
+
+@faulty("lasso", "offset is taken off")
+def variance_in_one_pass(X, y, alpha):
+    variance = np.mean(X.astype(float) ** 2, axis=0) - X.mean(axis=0) ** 2
+    sd = np.sqrt(np.where(variance > 0, variance, 1))
+    v, b = lasso(X / sd, y, alpha=alpha)
+    return v / sd, b
+
+
 @faulty("lasso", "missing absolute value")
 @around_means
 def alpha_max_without_abs(X, y, alpha):
@@ -412,6 +434,14 @@ def updates_all_at_once(X, y, alpha, l1_ratio):
     G, c = X.T @ X, X.T @ y
     for _ in range(200):
         w = soft(c - G @ w + h * w, n * alpha * l1_ratio) / (h + n * alpha * (1 - l1_ratio))
+    return w
+
+
+@faulty("elastic-net", "wide-dense")
+@around_means
+def at_most_n_features(X, y, alpha, l1_ratio):
+    w = net(X, y, len(y) * alpha * l1_ratio, len(y) * alpha * (1 - l1_ratio))
+    w[np.argsort(-abs(w))[len(y) :]] = 0
     return w
 
 
