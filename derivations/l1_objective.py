@@ -64,7 +64,7 @@ class L1Objective:
         self.minimises = minimiser_of(self.value)
         correlations = X.T * (y - X * w) / n
         pull = name("g", correlations - l2 * w if l2 != 0 else correlations)
-        self.pull = described(pull, "minus the gradient of all but the 1-norm")
+        self.pull = described(pull, "the negative gradient of the smooth part")
         self.stationary = soft.in_subdifferential(Entry(self.pull, j), l1, Entry(w, j))
         self.kkt = define("$w$ meets the KKT conditions", ForAll(j, self.stationary))()
         self.curvature = Scalar(dot(column(j), column(j)) / n + l2)

@@ -7,6 +7,7 @@ from sympy import Expr, MatrixExpr
 from regproof.derivations import lasso, ols, ridge
 from regproof.derivations import probability as known
 from regproof.derivations.display.blocks import ROUTINE
+from regproof.derivations.display.order import InOrder
 from regproof.derivations.probability import c1, c2, c3, exp, scale, sigma, tau
 from regproof.derivations.proof.notation import Definition, Eq, ForAll, Iff, define
 from regproof.derivations.proof.proof import Fact, Proof
@@ -76,7 +77,7 @@ def _most_probable(
                 noise.part(1).at(v),
                 belief.part(1).at(v),
             )
-            .eq(constant * exp(first + second), "exponents add", adds.at(first, second))
+            .eq(constant * exp(InOrder(first, second)), "exponents add", adds.at(first, second))
             .eq(constant * exp(exponent(v)), "by the choice of the penalty")
         )
     return _same_order(proof, known.posterior, f, exponent, form, positive)

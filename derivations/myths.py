@@ -75,7 +75,10 @@ def _unique(example: Example) -> None:
 
 @myth("myth/one-lambda", "$λ$ means the same in every lasso formula", lasso.scalings)
 def one_lambda(example: Example) -> Basic:
-    """The squared error may be scaled by $1$, $1/2$ or $1/(2n)$, and the penalty must follow it."""
+    """The squared error may be scaled by $1$, $1/2$ or $1/(2n)$, and the penalty must follow it.
+
+    $RSS$ is the residual sum of squares, $‖y − Xw‖²$.
+    """
     example.let({X: [[1], [1]], y: [1, 1], lam: 1})
     _unique(example)
     _lasso(

@@ -230,13 +230,16 @@ def no_descent(proof: Proof) -> Fact:
     least = proof.given(ForAll(t, rise(t) >= 0))
     # A soft-threshold step with too large a curvature would descend, unless it stands still.
     pull = g + (q + 1) * w
-    with proof.take(s), proof.suppose(in_subdifferential(pull - (q + 1) * s, lam, s)):
+    slope = InOrder(g, -Scalar(q + 1) * (s - w))
+    above_line = InOrder(lam * Abs(w), -lam * Abs(s), -Scalar(slope) * (w - s))
+    with proof.take(s), proof.suppose(in_subdifferential(slope, lam, s)):
         falls = (
             proof.calc((q / 2 + 1) * (s - w) ** 2)
+            .eq(InOrder(-rise(s), -Scalar(above_line)), "write $f$ out")
             .le(
                 -rise(s),
-                "the line with that slope lies below $λ|w|$",
-                supporting_line.at({g: pull - (q + 1) * s, w: s, t: w}),
+                "a subgradient at $s$ keeps the bracket from being negative",
+                supporting_line.at({g: slope, w: s, t: w}),
             )
             .le(0, "the hypothesis, at $t = s$", least.at(s))
         )

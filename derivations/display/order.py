@@ -93,7 +93,8 @@ def _spelling(node: Basic) -> tuple[object, ...]:
 
 def _is_value(factor: Expr) -> bool:
     """As L(w) is."""
-    return isinstance(factor, nodes.NamedNumber) and factor.definition.label.endswith(")")
+    is_call = isinstance(factor, nodes.NamedNumber) and factor.definition.label.endswith(")")
+    return is_call or isinstance(factor, nodes.Gradient)
 
 
 def _term_key(term: Expr) -> tuple[object, ...]:

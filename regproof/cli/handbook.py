@@ -42,9 +42,9 @@ def _page() -> bytes:
 
     try:
         with Console(stderr=True).status("Checking the proofs and drawing the figures"):
-            from regproof.render.handbook import page
+            from regproof.render.handbook.page import html
 
-            return page.handbook().encode()
+            return html().encode()
     except StepRejected as rejection:
         typer.echo(
             f"regproof: a claim failed its check; nothing was written.\n{rejection}", err=True

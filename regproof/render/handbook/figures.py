@@ -62,7 +62,7 @@ FIGURES = {
             ),
             Panel(
                 plots.lasso_contours,
-                "Contours of the same error touch a diamond at its top corner, on the vertical axis.",
+                "The same contours touch a diamond at its top corner, on the vertical axis.",
             ),
         ),
     ),
@@ -82,9 +82,10 @@ FIGURES = {
             ),
         ),
     ),
-    "lasso/alpha-max": Figure(
+    "ridge/norm-shrinks": Figure(
         "Five coefficients, fitted to the same data as the penalty grows. Ridge's fade towards 0 "
-        "together. The lasso's reach 0 one after another, and from some $α$ on all of them are 0.",
+        "together, and one of them changes sign on the way. Those of the lasso, in the next "
+        "chapter, reach 0 one after another.",
         (
             Panel(plots.ridge_path, "Five ridge coefficients curve smoothly towards zero."),
             Panel(plots.lasso_path, "Five lasso coefficients meet zero, one after another."),

@@ -1,15 +1,10 @@
-"""LaTeX as MathML, which browsers typeset by themselves, and a font to do it with."""
+"""LaTeX as MathML, which browsers typeset by themselves."""
 
-import base64
-import io
 import re
 from functools import cache
 from html import escape
-from importlib.metadata import distribution
 from xml.etree import ElementTree
 
-from fontTools import subset
-from fontTools.ttLib import TTFont
 from latex2mathml.converter import convert
 from markupsafe import Markup
 
@@ -18,8 +13,6 @@ from regproof.derivations.display.unicode import pieces
 _ACCENTS = {"^": "\u0302", "~": "\u0303", "¯": "\u0304"}
 _UNSPACED = set("‖|∂∇∞/⊤")
 _BEFORE_A_SIGN = set("([{,=<>≤≥≠∈←")
-# A browser sets a single letter in italics by swapping it for one of these.
-_ITALICS = [*range(0x1D434, 0x1D468), 0x210E, *range(0x1D6E2, 0x1D71C)]
 
 
 def formula(latex: str, display: bool = False) -> Markup:
@@ -27,13 +20,13 @@ def formula(latex: str, display: bool = False) -> Markup:
     return Markup("<wbr>".join(_pieces(latex, display)))
 
 
-def prose(text: str) -> Markup:
+def prose(text: str, display: bool = False) -> Markup:
     """Text with LaTeX between $ signs. Punctuation stays on the line of its formula."""
 
     def typeset(found: re.Match[str]) -> str:
         if found["latex"] is None:
             return escape(found[0], quote=False)
-        parts = _pieces(found["latex"], display=False)
+        parts = _pieces(found["latex"], display)
         parts[0] = found["before"] + parts[0]
         parts[-1] += found["after"]
         return "<wbr>".join(
@@ -42,19 +35,6 @@ def prose(text: str) -> Markup:
 
     pattern = r"(?P<before>[(“]*)\$(?P<latex>[^$]*)\$(?P<after>[.,;:)”]*)|[<>&]"
     return Markup(re.sub(pattern, typeset, text))
-
-
-def font(page: str) -> str:
-    """STIX Two Math, cut down to the page's characters, as the base64 of a WOFF file."""
-    source = distribution("ziamath").locate_file("ziamath/fonts/STIXTwoMath-Regular.ttf")
-    options = subset.Options(layout_features=["ssty", "kern"], hinting=False, name_IDs=["*"])
-    subsetter, file = subset.Subsetter(options), io.BytesIO()
-    subsetter.populate(text=page + "√", unicodes=_ITALICS)
-    with TTFont(str(source), recalcTimestamp=False, recalcBBoxes=False, lazy=True) as typeface:
-        subsetter.subset(typeface)
-        typeface.flavor = "woff"
-        typeface.save(file)
-    return base64.b64encode(file.getvalue()).decode()
 
 
 def _pieces(latex: str, display: bool) -> list[str]:

@@ -17,11 +17,12 @@ from regproof.render.handbook import mathml
 from regproof.render.handbook.chapters import CHAPTERS, METHODS
 from regproof.render.handbook.examples import Worked
 from regproof.render.handbook.figures import FIGURES, Panel, svg
+from regproof.render.handbook.font import font_for
 
 _FONT_GOES_HERE = "@FONT@"
 
 
-def handbook() -> str:
+def html() -> str:
     """Checks every claim on the way, and so may raise StepRejected."""
     claims = (*catalogue.THEOREMS, *catalogue.MYTHS, *catalogue.LEMMAS)
     outlines = {claim.id: outline(claim, LATEX) for claim in claims}
@@ -44,7 +45,7 @@ def handbook() -> str:
             font=_FONT_GOES_HERE,
         )
     )
-    return page.replace(_FONT_GOES_HERE, mathml.font(page))
+    return page.replace(_FONT_GOES_HERE, font_for(page))
 
 
 def _templates() -> jinja2.Environment:

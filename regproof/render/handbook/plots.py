@@ -36,7 +36,7 @@ def ridge_contours(axes: Axes) -> None:
 
 
 def lasso_contours(axes: Axes) -> None:
-    w = _contours(axes, impl.Lasso(alpha=1.25, fit_intercept=False), "Lasso")
+    w = _contours(axes, impl.Lasso(alpha=1, fit_intercept=False), "Lasso")
     reach = np.abs(w).sum()
     axes.fill([reach, 0, -reach, 0], [0, reach, 0, -reach], color=BLUE, alpha=0.25)
 
@@ -63,10 +63,12 @@ def lasso_path(axes: Axes) -> None:
 
 def lasso_on_a_group(axes: Axes) -> None:
     _path(axes, *_three_alike(), np.geomspace(0.02, 20, 120), 1, "Lasso")
+    axes.set_ylim(-1, 2.1)
 
 
 def elastic_net_on_a_group(axes: Axes) -> None:
     _path(axes, *_three_alike(), np.geomspace(0.02, 20, 120), 0.5, r"Elastic net, $\rho = 1/2$")
+    axes.set_ylim(-1, 2.1)
 
 
 def loss_curves(axes: Axes) -> None:
@@ -84,7 +86,7 @@ def dragged_lines(axes: Axes) -> None:
     models = {
         "least squares": impl.LinearRegression(),
         "least MAE (LAD)": impl.LADRegression(),
-        r"Huber, $\delta = 2$": impl.HuberRegression(delta=2),
+        r"Huber, $\delta = 3$": impl.HuberRegression(delta=3),
     }
     for k, (label, model) in enumerate(models.items()):
         _curve(axes, k, x, model.fit(x[:, None], y).predict(x[:, None]), label)
@@ -111,7 +113,7 @@ def bias_and_variance(axes: Axes) -> None:
 
 
 def _near_a_line(noise: float) -> tuple[Array, Array]:
-    x = np.arange(1.0, 13)
+    x = np.arange(12.0)
     return x, 1 + 0.8 * x + noise * np.random.RandomState(4).standard_normal(len(x))
 
 
@@ -131,15 +133,15 @@ def _three_alike() -> tuple[Array, Array]:
 def _contours(axes: Axes, model: impl.Ridge | impl.Lasso, title: str) -> Array:
     X, y = np.array([[1.0, 1], [0, 1], [1, 1], [1, 0]]), np.array([2.4, 2.2, 2.4, 0.2])
     free, w = impl.LinearRegression(fit_intercept=False).fit(X, y).coef_, model.fit(X, y).coef_
-    first, second = np.linspace(-2, 2.6, 47), np.linspace(-1.4, 3.4, 49)
+    first, second = np.linspace(-3.2, 3.6, 52), np.linspace(-1.2, 4, 40)
     loss = [[impl.mse(y, X @ [a, b]) for a in first] for b in second]
     levels = impl.mse(y, X @ w) * np.array([0.1, 0.4, 1])
     axes.contour(first, second, loss, levels, colors=[GREY, GREY, RED], linewidths=[0.7, 0.7, 1.6])
-    axes.plot(*free, "+", color="black", label="least squares")
+    axes.plot(*free, "+", color="black", label="no penalty")
     axes.plot(*w, "o", color="black", markersize=5, label=title.lower())
     _cross(axes)
     axes.set(aspect="equal", title=title)
-    _finish(axes, "$w_1$", "$w_2$", legend="lower right")
+    _finish(axes, "$w_1$", "$w_2$", legend="lower left")
     return w
 
 
@@ -156,7 +158,7 @@ def _path(axes: Axes, X: Array, y: Array, alphas: Array, l1_ratio: float, title:
     for k, coefficient in enumerate(coefs.T):
         _curve(axes, k, alphas, coefficient, f"$w_{k + 1}$")
     axes.axhline(0, color=GREY, linewidth=0.5, zorder=0)
-    axes.set(title=title, ylim=(-2.4, 3.4))
+    axes.set_title(title)
     _log_scale(axes)
     _finish(axes, r"$\alpha$" if l1_ratio else r"$\lambda/n$", "coefficient", legend="upper right")
 
@@ -179,4 +181,4 @@ def _log_scale(axes: Axes) -> None:
 def _finish(axes: Axes, x: str, y: str, legend: str = "best") -> None:
     axes.set(xlabel=x, ylabel=y)
     axes.spines[["top", "right"]].set_visible(False)
-    axes.legend(loc=legend, frameon=False, fontsize="small", labelspacing=0.25)
+    axes.legend(loc=legend, frameon=False, fontsize="small", labelspacing=0.25, handletextpad=0.3)
