@@ -65,7 +65,7 @@ class Conduct:
         elif fault.kind is Kind.WRONG_ANSWER and warnings:
             remark = f"It warned ({warnings[0]}), but this input is not a hard one."
             fault = replace(fault, message=f"{fault.message} {remark}")
-        return replace(trial, faults=(fault,))
+        return replace(trial, faults=(fault,), silent=not warnings)
 
 
 def _marked(given: Given, reply: Reply, mark: Callable[[Reply], Trial[Given]]) -> Trial[Given]:

@@ -24,6 +24,7 @@ _SYMPTOMS = (
 _ORDER = (*_SYMPTOMS, *(kind for kind in Kind if kind not in _SYMPTOMS))
 _HAVE_CAUSES = (Kind.WRONG_ANSWER, Kind.WRONG_OBJECTIVE)
 _WITNESSES = 6  # the failures on which the known mistakes are compared
+_DIVERGED = 1e20  # an excess that is well on its way to overflow
 _STATEFUL = "It keeps state between fits, or is random: in a new process the failure goes away."
 
 
@@ -60,7 +61,9 @@ def findings(
     """`pervasive` says that even the plainest input fails, so that all else follows from it."""
     groups: list[_Group[Given]] = []
     for kind in _ORDER:
-        alike = sorted((f for f in failures if f.kind is kind), key=lambda f: f.trial.input.hard)
+        alike = [failure for failure in failures if failure.kind is kind]
+        # A silent failure on an ordinary input makes the best example.
+        alike.sort(key=lambda failure: (not failure.trial.silent, failure.trial.input.hard))
         related = (group for group in groups if {kind, group.kind} <= set(_SYMPTOMS))
         if pervasive and (first := next(related, None)):
             first.failures += alike
@@ -89,7 +92,7 @@ def _next_group(
         return _Group(failures)
     for trigger in () if pervasive else examiner.triggers:
         if members := [failure for failure in failures if trigger(failure.trial)]:
-            return _Group(members, clue=trigger, is_closed=True)
+            return _Group(members, trigger, is_closed=True)
 
     @cache
     def explains(cause: Explanation[Given], failure: Failure[Given]) -> bool:
@@ -107,9 +110,13 @@ def _next_group(
 
 def _covers(earlier: _Group[Given], later: _Group[Given]) -> bool:
     """Whether nothing shows that the later failures have a cause of their own."""
+    if later.is_closed or earlier.is_closed:
+        return later.cause == earlier.cause
     if later.clue and later.clue == earlier.clue:
         return True
-    if later.kind is not earlier.kind or later.cause or later.is_closed or earlier.is_closed:
+    if later.kind is Kind.NOT_FINITE and not later.clue:
+        return any(failure.trial.excess > _DIVERGED for failure in earlier.failures)
+    if later.kind is not earlier.kind or later.cause:
         return False
     return later.hard or not earlier.hard  # what only hard inputs bring out explains no other
 
@@ -121,13 +128,14 @@ def _finding(examiner: Examiner[Given], session: Session, group: _Group[Given]) 
     def alike(trial: Trial[Given]) -> bool:
         return (
             trial.fault(kind) is not None
+            and (trial.silent or not lead.trial.silent)
             # An exception on an ordinary input is not the same as one on a degenerate input.
             and (kind is not Kind.EXCEPTION or trial.input.hard <= group.hard)
             and (explanation is None or explanation(trial) is not None)
         )
 
     trial = lead.trial if kind in FATAL else shrink(examiner, lead.trial, alike)
-    unexplained = kind is Kind.WRONG_ANSWER and not (group.cause or group.is_closed)
+    unexplained = kind is Kind.WRONG_ANSWER and not group.cause
     stateful = unexplained and _is_right_in_a_new_process(examiner, session, trial)
     if stateful:  # what was shrunk failed only because of the fits before it
         trial = lead.trial
@@ -137,16 +145,8 @@ def _finding(examiner: Examiner[Given], session: Session, group: _Group[Given]) 
     clue = group.clue(trial) if group.clue and not stateful else None
     if cause and clue:  # its advice on where to look is then superfluous
         clue = clue.partition(" Look ")[0]
-    others = dict.fromkeys(failure.case for failure in group.failures if failure.case != lead.case)
-    return Finding(
-        lead.case,
-        fault,
-        trial.input.fields(),
-        trial.input.cells,
-        cause,
-        clue,
-        tuple(others),
-    )
+    others = tuple(dict.fromkeys(each.case for each in group.failures if each.case != lead.case))
+    return Finding(lead.case, fault, trial.input.fields(), trial.input.cells, cause, clue, others)
 
 
 def _is_right_in_a_new_process(

@@ -73,6 +73,7 @@ class Trial(Generic[Given]):
     answer: Sequence[float] | None = None  # what came back, if it was finite and of the right size
     notes: tuple[str, ...] = ()
     unjudged: str | None = None  # why the input was not tried
+    silent: bool = True  # whether it gave no warning
 
     def fault(self, kind: Kind) -> Fault | None:
         return next((fault for fault in self.faults if fault.kind is kind), None)

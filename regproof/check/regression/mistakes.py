@@ -181,7 +181,9 @@ def _(d: Design) -> Iterator[Array]:
 @_mistake("α enters as α² or √α. Rows stacked under X must hold √α.", _PENALISED)
 def _(d: Design) -> Iterator[Array]:
     for power in (2, 0.5):
-        yield from (_solved(d, alpha=d.problem.alpha**power), _weighted(d, d.l1, d.l2**power))
+        yield _solved(d, alpha=d.problem.alpha**power)
+        if d.l2:
+            yield _weighted(d, d.l1, d.l2**power)
 
 
 @_mistake("The penalty is scaled by n − 1 or by p, where n is due.", _PENALISED)
