@@ -15,6 +15,7 @@ Objective = Callable[[Point], Number]
 
 # Differences are exact on a quadratic for any step. A short one stays on one piece.
 _STEP = fmpq(1, 2**40)
+_FAR = fmpq(2**20)
 _MOST_VARIABLES_WITH_KINKS = 3
 _BRACKETS = ((fmpq(1, 2**10), fmpq(2**10)), (fmpq(-(2**10)), fmpq(2**10)))
 
@@ -49,12 +50,12 @@ def optimum(
     """A point that no small move improves. With no `sense` it may be a minimum or a maximum."""
     for point in _candidates(objective, size, guesses, has_kinks):
         with suppress(Undefined):
-            if _is_optimal(objective, point, sense):
+            if _is_optimal(objective, point, sense, has_kinks):
                 return point
     for low, high in _BRACKETS if size == 1 else ():
         with suppress(Undefined):
             point = _bisected(objective, low, high)
-            if _is_optimal(objective, [point], sense):
+            if _is_optimal(objective, [point], sense, has_kinks):
                 return [arb(point, 2 * _STEP)]
     raise Undefined(f"no {sense or 'min'}imum of the objective was found")
 
@@ -101,9 +102,10 @@ def _bisected(objective: Objective, low: fmpq, high: fmpq) -> fmpq:
     return high
 
 
-def _is_optimal(objective: Objective, point: Point, sense: str) -> bool:
+def _is_optimal(objective: Objective, point: Point, sense: str, has_kinks: bool) -> bool:
+    """A kink can be a dip in a function that is unbounded below, so those are tried far off."""
     value, possible = objective(point), {"min": {1}, "max": {-1}, "": {1, -1}}[sense]
-    for at, step in product(range(len(point)), (_STEP, -_STEP)):
+    for at, step in product(range(len(point)), (_STEP, -_STEP, *(_FAR, -_FAR) * has_kinks)):
         possible -= {-sign(objective(_moved(point, at, step)) - value)}
         if not possible:
             return False

@@ -71,6 +71,8 @@ class Background:
 
     def _read_noise(self, statement: Statement, first: Expr) -> None:
         noise = self.context.scope.noise
+        if first.unindexed.name == "ε" and not noise.name:
+            noise.name = "ε"
         if noise.name and cues.NOISE_HAS_MEAN_ZERO.search(statement.before + statement.after):
             noise.mean = ZERO
         if noise.name and not statement.relations and statement.follows(cues.BEFORE_A_COVARIANCE):
@@ -120,7 +122,7 @@ class Background:
         random = next(part for part in subject.walk() if part.is_variable or not part.args)
         name = random.unindexed.name
         may_be_noise = name in NOISES or (name in RESPONSES and noise.response is None)
-        if not may_be_noise or noise.name not in ("", name):
+        if not may_be_noise or (noise.mean != BLANK and noise.name != name):
             return False
         squares = [product(random, node(op, random)) for op in (Op.TRANSPOSE, Op.PRIME)]
         squares += [node(Op.POWER, random, TWO)] * bool(random.indices)
@@ -140,6 +142,8 @@ class Background:
         if statement.relations != ("=",) or not subject or not subject.is_variable:
             return False
         name = subject.unindexed.name
+        if re.match(r"⦃\(.*\)⦄", listed):  # the data set
+            return True
         if weights := re.fullmatch(
             r"diag[(⦃](\w)_\{?1\}?,(?:\1_\{?2\}?,)?…,?\1_\{?\w\}?[)⦄]", listed
         ):

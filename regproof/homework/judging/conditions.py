@@ -72,8 +72,10 @@ class Conditions:
         return is_fixed and not (case.args[1] == ZERO and self.context.involves_an_unknown(subject))
 
     def is_assumed(self, statement: Statement) -> bool:
-        in_list = self._follows_a_fact and bool(statement.before.strip())
-        return in_list or self._in_hypotheses or statement.follows(cues.ASSUMES)
+        """In "for λ > 0, A = B" the comma begins a claim; only "and" adds an assumption."""
+        is_added = self._follows_a_fact and bool(statement.before.strip(" \n,，"))
+        cue = cues.BOUNDS if statement.is_inequality else cues.ASSUMES
+        return is_added or self._in_hypotheses or statement.follows(cue)
 
     def noted_a_fact(self) -> None:
         self._follows_a_fact = True

@@ -1,17 +1,19 @@
 """What the lines so far have set up: definitions, assumptions and the problem being solved."""
 
+import re
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from regproof.homework.expression import Expr, Op, symbols_in
+from regproof.homework.expression import ZERO, Expr, Op, node, symbol, symbols_in
 from regproof.homework.judging.trial import Claim, holds
 from regproof.homework.limits import Budget, CannotCheck
 from regproof.homework.meaning.conventions import Conventions
 from regproof.homework.meaning.mismatch import Mismatch
 from regproof.homework.meaning.scope import Scope
 from regproof.homework.meaning.setting import Setting
-from regproof.homework.names import capital, unmarked
+from regproof.homework.names import capital, letter, unmarked
+from regproof.homework.reading import cues
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,7 @@ class Posed:
     problem: Problem
     objective: Expr
     variables: tuple[Expr, ...]
+    sense: str  # min, max, or nothing for either
 
     @property
     def names(self) -> set[str]:
@@ -38,7 +41,18 @@ class Posed:
     def variable_for(self, name: str) -> str | None:
         """w for w, ŵ and w*. The variable may itself wear a hat."""
         same = [each for each in sorted(self.names) if unmarked(each) == unmarked(name)]
-        return name if name in same else next(iter(same), None)
+        is_data = name in self.objective.symbols()
+        return name if name in same else None if is_data else next(iter(same), None)
+
+    def objective_for(self, name: str) -> Expr:
+        """ŵ_OLS minimises the objective without its penalty."""
+        penalties = [each for each in sorted(self.objective.symbols()) if letter(each) in "λα"]
+        if not penalties or not re.search(r"(?i)[_^]\(?O?LS", name):
+            return self.objective
+        zeros = (
+            part for each in penalties if each not in self.names for part in (symbol(each), ZERO)
+        )
+        return node(Op.LET, self.objective, *zeros)
 
     @property
     def has_an_optimum(self) -> bool:
@@ -46,7 +60,8 @@ class Posed:
         objective = self.objective
         if self.problem.sense:
             return True
-        if objective.calls("sign") or (objective.op is Op.CASES and not objective.has(Op.POWER)):
+        is_a_threshold = objective.op is Op.CASES and not objective.has(Op.POWER)
+        if is_a_threshold or objective.calls("sign") or objective.has(Op.MOMENT):
             return False
         uses = [p for p in objective.walk() if p.op is Op.SYMBOL and p.name in self.names]
         return objective.has(Op.POWER, Op.FUNCTION) or len(uses) > len(self.names)
@@ -61,6 +76,7 @@ class Context:
     facts: list[Expr] = field(default_factory=list)  # hold from here on
     case: list[Expr] = field(default_factory=list)  # hold until the next case
     lapsed: list[Expr] = field(default_factory=list)  # equations that were supposed for a while
+    eliminated: dict[Expr, Expr] = field(default_factory=dict)  # b, once it is known from w
     problems: list[Problem] = field(default_factory=list)
     solutions: dict[str, Problem] = field(default_factory=dict)  # ŵ, where ŵ = argmin …
     doubted: dict[str, str] = field(default_factory=dict)  # names that may be misread, and why
@@ -69,11 +85,13 @@ class Context:
 
     def pose(self, problem: Problem) -> None:
         self.problems.append(problem)
-        self.is_solving = False
+        self.is_solving, self.eliminated = False, {}
 
     def posed(self, problem: Problem) -> Posed:
         objective = self.scope.expand(problem.objective)
-        return Posed(problem, objective, self.scope.unknowns(objective, problem.parameters))
+        is_a_loss = objective.is_piecewise and not cues.MAXIMISES.search(self.conventions.prose)
+        sense = problem.sense or "min" * is_a_loss
+        return Posed(problem, objective, self.scope.unknowns(objective, problem.parameters), sense)
 
     def problem_about(self, names: Iterable[str]) -> Posed | None:
         """The latest problem in one of these variables that is not a mere term of another."""
@@ -81,8 +99,8 @@ class Context:
         found: Posed | None = None
         for problem in reversed(self.problems):
             self.budget.spend(1)
-            parameters = set(map(unmarked, symbols_in(problem.parameters)))
-            if parameters and not plain & parameters:
+            letters = set(map(letter, symbols_in(problem.parameters)))
+            if letters and letters.isdisjoint(map(letter, plain)):
                 continue
             posed = self.posed(problem)
             varied = set(map(unmarked, posed.names)) | self.scales(posed)

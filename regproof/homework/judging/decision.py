@@ -88,6 +88,8 @@ class Decider:
         for reading in options:
             try:
                 if holds(reading.claim, context.setting, context.budget):
+                    if reading.is_a_guess:
+                        raise CannotCheck(reading.remark)
                     context.is_solving |= reading.role in (Role.EQUATION, Role.ANSWER)
                     return link.step(reading.role, Status.CHECKED, self._remark(reading))
             except (CannotCheck, Mismatch) as error:

@@ -28,6 +28,7 @@ from regproof.homework.names import BAR, ONES, is_marked, letter
 from regproof.homework.reading import cues
 from regproof.homework.reading.statement import Statement
 from regproof.homework.report import Role, Status, Step
+from regproof.homework.structure import Structure
 
 _OBJECTIVES = ("L", "J", "E", "Q", "ℓ", "RSS", "SSE", "SSR", "MSE", "Loss", "loss", "Cost", "cost")
 
@@ -100,6 +101,9 @@ class Definer:
     def _record(self, head: Head, link: Link) -> None:
         context = self._context
         body = link.right if unsquared(link.left) == link.left else function("sqrt", link.right)
+        is_diagonal = Structure.DIAGONAL in context.setting.structure_of(head.name)
+        if is_diagonal and len(head.indices) == 2 and len(set(head.indices)) == 1:
+            head, body = Head(head.name), function("diag", over_all("stack", body, head.indices[0]))
         context.scope.define(Definition(head, body, link.line, link.statement.section))
         context.doubted.pop(head.name, None)
         is_objective = (
@@ -141,14 +145,15 @@ class Definer:
         context = self._context
         if head.name in context.solutions:
             return True
-        if head.parameters and not is_marked(head.name):
+        if head.parameters:
             return False
         try:
             posed = context.problem_about([head.name])
         except CannotCheck:
             return is_marked(head.name) or letter(head.name) in COEFFICIENTS
         # "Write w = ŵ + d" substitutes for the variable.
-        brings_in = any(self._is_unheard_of(n) and not is_marked(n) for n in link.right.symbols())
+        names = (name for name in link.right.symbols() if not is_marked(name) and BAR not in name)
+        brings_in = any(map(self._is_unheard_of, names))
         return posed is not None and not (brings_in and link.statement.follows(cues.DEFINES))
 
     def _is_new(self, head: Head, link: Link) -> bool:
@@ -183,13 +188,17 @@ class Definer:
         if is_at_a_point or self._decider.passing(link):
             return False
         is_elsewhere = statement.section != old.section or statement.follows(cues.STARTS_ANEW)
-        if is_announced or (is_elsewhere and statement.follows(cues.BEFORE_AN_OBJECTIVE)):
+        if link.relation == "≔" or statement.follows(cues.DEFINES_FIRMLY):
+            return True
+        if is_elsewhere and (is_announced or statement.follows(cues.BEFORE_AN_OBJECTIVE)):
             return True
         with suppress(CannotCheck):
             before, now = (context.scope.expand(body).symbols() for body in (old.body, link.right))
             added = now - before - context.conventions.sizes
             adds_a_penalty = any(letter(name) in POSITIVE for name in added) and not context.case
-            return bool(added and is_elsewhere) or (adds_a_penalty and bool(head.parameters))
+            return bool(added and (is_elsewhere or is_announced)) or (
+                adds_a_penalty and bool(head.parameters)
+            )
         return False
 
     def _mismatch(self, body: Expr) -> Mismatch | None:
@@ -208,7 +217,7 @@ class Definer:
 
     def _why_it_may_be_a_result(self, head: Head, link: Link) -> str:
         statement = link.statement
-        is_function = head.parameters and not is_marked(head.name)
+        is_function = head.parameters and letter(head.name) not in COEFFICIENTS
         if link.relation == "≔" or statement.is_announced or is_function:
             return ""
         is_estimate = letter(head.name) in COEFFICIENTS

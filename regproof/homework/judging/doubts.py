@@ -6,12 +6,24 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import chain
 
-from regproof.homework.expression import Expr, Op, symbols_in
+from regproof.homework.expression import (
+    ONE,
+    ZERO,
+    Expr,
+    Op,
+    compare,
+    difference,
+    node,
+    over_all,
+    product,
+    symbol,
+    symbols_in,
+)
 from regproof.homework.judging.conditions import condition_in
 from regproof.homework.judging.context import Context
 from regproof.homework.judging.link import Link
 from regproof.homework.judging.readings import Reading
-from regproof.homework.judging.trial import Claim, Failure
+from regproof.homework.judging.trial import Claim, Failure, holds
 from regproof.homework.limits import CannotCheck
 from regproof.homework.meaning.conventions import COEFFICIENTS, DESIGNS, POSITIVE, RESPONSES
 from regproof.homework.meaning.mismatch import Mismatch
@@ -73,7 +85,7 @@ def _may_be_a_condition(link: Link, claim: Claim, context: Context) -> bool:
     if link.left.is_variable and not context.scope.defines(link.left.unindexed.name):
         return True
     is_about_a_definition = any(side.defined_names() for side in sides)
-    if left == right:
+    if set(map(capital, left)) == set(map(capital, right)):
         return claim.right.op is Op.SYMBOL and not is_about_a_definition
     if claim.relation != "=":
         is_concluded = link.statement.display or link.statement.follows(cues.CONCLUDES)
@@ -86,6 +98,7 @@ def _may_be_a_condition(link: Link, claim: Claim, context: Context) -> bool:
 def _about_strangers(link: Link, claim: Claim, context: Context) -> Iterator[str]:
     """A symbol that appears from nowhere was probably explained in words."""
     sources = [claim.left, *claim.company, *(optimum.objective for optimum in claim.optima)]
+    sources += [part for part in claim.right.walk() if part.op is Op.NAMED]
     sources += [each for each in claim.conditions if each.name == "="]
     for side in link.earlier:
         with suppress(CannotCheck):
@@ -102,7 +115,9 @@ def _about_strangers(link: Link, claim: Claim, context: Context) -> Iterator[str
 def _about_symbols(claim: Claim, context: Context) -> Iterator[str]:
     conventions, names = context.conventions, claim.names - claim.solved
     for name in sorted(names):
-        is_fitted = (HAT in name and letter(name) in RESPONSES) or letter(name) == "e"
+        is_fitted = letter(name) == "e" or (
+            HAT in name and letter(name) in RESPONSES and _holds_of_a_fit(claim, name, context)
+        )
         is_estimate = is_marked(name) and letter(name) in COEFFICIENTS and unmarked(name) in names
         if is_estimate or (is_fitted and cues.SPEAKS_OF_A_FIT.search(conventions.prose)):
             yield f"it may rest on a property of {name}, which no formula defines"
@@ -121,10 +136,29 @@ def _about_symbols(claim: Claim, context: Context) -> Iterator[str]:
         yield f"it is not clear whether {conventions.features} counts the intercept; declare X"
 
 
+def _holds_of_a_fit(claim: Claim, fitted: str, context: Context) -> bool:
+    """Where the residuals are orthogonal to the ones, the fitted values and the features."""
+    i = symbol("i")
+    y, fit, x = (node(Op.INDEX, symbol(name), i) for name in (letter(fitted), fitted, "x"))
+    weights = [ONE, fit, *[x] * bool(claim.names & {"x", "X"})]
+    sums = (over_all("sum", product(each, difference(y, fit)), i) for each in weights)
+    conditions = (*claim.conditions, *(compare(each, "=", ZERO) for each in sums))
+    try:
+        supposed = replace(claim, conditions=conditions, unknowns=(letter(fitted),))
+        return holds(supposed, context.setting, context.budget)
+    except (CannotCheck, Mismatch):
+        return True
+
+
 def _about_the_problem(link: Link, reading: Reading, context: Context) -> Iterator[str]:
     claim, statement = reading.claim, link.statement
     if not claim.optima:
+        if link.right == ZERO and link.head.has(Op.DERIVATIVE) and not link.is_first:
+            yield "it sets a derivative to zero, but it is not clear which problem is being solved"
         return
+    labels = {name.partition("_")[2] for name in claim.solved if unmarked(name) == letter(name)}
+    if len(labels - {"", "OLS", "LS", "ols"}) > 1:
+        yield "it speaks of several solutions, and it is not clear which problem each solves"
     names = claim.left.symbols() | claim.right.symbols()
     if reading.role is Role.EQUATION and "σ" in names & context.conventions.differentiated:
         yield "an equation for σ can be checked only once it is solved"
@@ -134,7 +168,7 @@ def _about_the_problem(link: Link, reading: Reading, context: Context) -> Iterat
     words = " ".join([statement.surroundings, *link.left.symbols()]).replace("_", " ")
     if penalties and not penalties & names and cues.WITHOUT_PENALTY.search(words):
         yield "it seems to be about the problem without a penalty, which is not stated"
-    if link.is_first and statement.follows(cues.DEFINES):
+    if reading.role is Role.ANSWER and statement.follows(cues.DEFINES_FIRMLY):
         yield "it does not solve the problem, but is worded as a definition"
 
 

@@ -15,10 +15,10 @@ from regproof.homework.judging.doubts import MAY_BE_A_CONDITION
 from regproof.homework.judging.in_words import judge_lone_formula
 from regproof.homework.judging.link import Link
 from regproof.homework.limits import CannotCheck
-from regproof.homework.meaning.conventions import conventions_of
+from regproof.homework.meaning.conventions import COEFFICIENTS, conventions_of
 from regproof.homework.meaning.scope import Scope, head_of
 from regproof.homework.meaning.setting import Setting
-from regproof.homework.names import is_marked, letter
+from regproof.homework.names import letter
 from regproof.homework.reading import cues
 from regproof.homework.reading.statement import Side, Statement
 from regproof.homework.reading.statements import Document
@@ -153,6 +153,9 @@ class _Judge:
         if updates.is_update(link, context):
             return updates.judge_update(link, decider)
         if step := problems.judge_optimum(link, decider) or self._definer.define(link):
+            for condition in link.conditions if step.status is Status.GIVEN else ():
+                if not context.involves_an_unknown(condition):  # "f(u) = au², a > 0"
+                    self._conditions.assume(condition, link.statement)
             return step
         if link.relation in "≔≕":
             link = replace(link, relation="=")
@@ -181,17 +184,19 @@ class _Judge:
         return not is_derived and not self._context.involves_an_unknown(link.left, link.right)
 
     def _of_a_claim(self, link: Link) -> Step:
-        head = head_of(link.left)
-        if link.is_first and head and head.parameters and is_marked(head.name):
-            link = replace(link, left=head.variable)  # ŵ(λ) is ŵ
         if link.is_first and link.relation == "=" and link.statement.follows(cues.SUPPOSES):
             return self._decider.passing(link) or self._assume(link, Status.GIVEN)
         step = self._decider.decide(link)
         if link.is_first and step.status is Status.NOT_CHECKED:
             self._doubt_what_it_may_fix(link, step)
         if step.reason == MAY_BE_A_CONDITION and link.relation == "=":
-            if cues.introduces_a_premise(link.statement.sentence):
+            indices = link.left.free_indices() | link.right.free_indices()
+            names = link.names - indices - self._context.conventions.sizes
+            about_one_symbol = sum(letter(name) != "I" for name in names) == 1
+            if cues.introduces_a_premise(link.statement.sentence, about_one_symbol):
                 return self._assume(link, Status.GIVEN)
+            if sum(letter(name) in COEFFICIENTS for name in link.names) != 1:
+                self._context.doubt(link.names, f"line {link.line} was not checked")
             return self._assume(link, step.status, step.reason)
         problems.record_answer(link, step, self._context)
         return step
@@ -224,7 +229,7 @@ class _Judge:
                 context.solutions.clear()
             if head and not context.involves_an_unknown(head.variable):
                 context.doubt([head.name], doubt)
-            elif not statement.display or statement.follows(cues.ASSUMES):
+            elif not statement.display or statement.follows(cues.BOUNDS):
                 names = (name for name in context.conventions.names if letter(name) in text)
                 context.doubt(names, doubt)
         return Step(side.line, Role.UNREAD, text, Status.NOT_CHECKED, reason)

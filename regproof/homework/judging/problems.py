@@ -33,11 +33,11 @@ def is_about_the_objective(link: Link, context: Context) -> bool:
 def judge_optimum(link: Link, decider: Decider) -> Step | None:
     """The step for ŵ = argmin …, or for argmin … = a formula; None for other links."""
     context, left, right = decider.context, link.left, link.right
-    if left.op is Op.OPTIMUM and (link.is_first or not context.problems):
+    if left.op is Op.OPTIMUM and (link.is_first or right.op is not Op.OPTIMUM):
         context.pose(problem_of(left, link.line))
     if _is_argument(right) and link.is_first and left.op is not Op.OPTIMUM:
         heads = [head_of(each) for each in (left.args if left.op is Op.GROUP else (left,))]
-        if not all(heads):
+        if not all(head and not head.parameters for head in heads):
             return None
         context.pose(problem_of(right, link.line))
         for head in filter(None, heads):
@@ -66,7 +66,11 @@ def record_answer(link: Link, step: Step, context: Context) -> None:
     head, names = head_of(link.left), link.right.symbols()
     if (step.role, step.status) != (Role.ANSWER, Status.CHECKED) or context.case or link.conditions:
         return
-    if head is None or head.indices or not is_marked(head.name) or head.name in names:
+    if head is None or head.indices or head.name in names:
+        return
+    if not is_marked(head.name):
+        if context.involves_an_unknown(link.right):
+            context.eliminated[head.variable] = link.right
         return
     is_closed = not context.involves_an_unknown(*(symbol(n) for n in names if not is_marked(n)))
     if is_closed and head.name not in symbols_in(each.objective for each in context.problems):

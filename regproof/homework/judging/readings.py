@@ -38,6 +38,7 @@ class Reading:
     role: Role
     claim: Claim
     remark: str = ""
+    is_a_guess: bool = False  # if it holds, the link is neither checked nor wrong
 
 
 def readings(link: Link, context: Context) -> list[Reading]:
@@ -56,7 +57,14 @@ def readings(link: Link, context: Context) -> list[Reading]:
     anew = list(_Readings(link, forgetful).all())
     if not anew[-1].claim.optima:
         return found
-    return anew if anew[-1].role is Role.ANSWER else found + anew
+    if anew[-1].role is Role.ANSWER:
+        return anew
+    first_posed_on = context.problems[0].line
+    outdated = context.scope.definitions.keys() - current.keys()
+    if all(context.scope.definitions[key].line > first_posed_on for key in outdated):
+        return found + anew
+    remark = "it holds for the solution of the problem, but not for the formula defined above"
+    return [*found, *(replace(each, remark=remark, is_a_guess=True) for each in anew), found[-1]]
 
 
 def _is_unlabelled(name: str) -> bool:
@@ -86,6 +94,13 @@ class _Readings:
         if self._drops_constants_in_words():
             yield self._up_to_a_constant(plain)
         yield Reading(role, plain)
+        for variable, formula in self._context.eliminated.items():
+            if (
+                variable.name in self._left.symbols() - self._right.symbols()
+                and self._right != ZERO
+            ):
+                left = node(Op.LET, self._left, variable, self._context.scope.expand(formula))
+                yield Reading(role, replace(plain, left=left), f"with {variable.name} put in")
         if posed and self._may_hold_only_at_the_optimum(posed):
             role = Role.INEQUALITY if role is Role.INEQUALITY else Role.EQUATION
             for variables in self._variable_sets(posed):
@@ -130,10 +145,10 @@ class _Readings:
         name = subject.unindexed.name
         guess = self._right if subject == self._left else function("sqrt", self._right)
         receiver = (name, sought.unindexed.name)
-        alone = Optimum(posed.objective, (sought,), posed.problem.sense, (receiver,), guess)
+        alone = Optimum(posed.objective_for(name), (sought,), posed.sense, (receiver,), guess)
         others = {each for each in self._right.symbols() if posed.variable_for(each)} - {name}
         yield Reading(Role.ANSWER, self._claim([*self._solutions(others), alone]))
-        joint = self._in_place(posed, posed.variables)
+        joint = replace(self._in_place(posed, posed.variables), objective=alone.objective)
         is_too_hard = posed.objective.is_piecewise and self._right.symbols() & posed.names
         if sought.name in self._context.scales(posed):
             yield Reading(Role.ANSWER, self._claim([joint, alone]))
@@ -154,7 +169,7 @@ class _Readings:
                     )
                 receivers = ((name, variable),)
                 optima.append(
-                    Optimum(posed.objective, posed.variables, posed.problem.sense, receivers)
+                    Optimum(posed.objective_for(name), posed.variables, posed.sense, receivers)
                 )
         return optima
 
@@ -163,7 +178,7 @@ class _Readings:
         varied = {variable.unindexed.name for variable in variables}
         pairs = ((name, self._variable_for(name, posed)) for name in sorted(self._names | varied))
         receivers = tuple((name, variable) for name, variable in pairs if variable in varied)
-        return Optimum(posed.objective, tuple(variables), posed.problem.sense, receivers)
+        return Optimum(posed.objective, tuple(variables), posed.sense, receivers)
 
     def _variable_sets(self, posed: Posed) -> list[tuple[Expr, ...]]:
         """An equation with a free index j may be about the one coordinate w_j."""
@@ -239,4 +254,5 @@ class _Readings:
 
 
 def _is_constant(term: Expr) -> bool:
+    term = term.args[0] if term.op is Op.NEGATE else term
     return term.op is Op.SYMBOL and letter(term.name) in _CONSTANTS

@@ -82,7 +82,8 @@ def holds(claim: Claim, setting: Setting, budget: Budget) -> bool:
         if trial.passes():
             return True
     except CannotCheck:  # conditions that no instance meets may not be needed
-        if claim.conditions and Trial(replace(claim, conditions=()), setting, budget).passes():
+        is_an_identity = claim.conditions and not claim.optima
+        if is_an_identity and Trial(replace(claim, conditions=()), setting, budget).passes():
             return True
         raise
     return trial.has_alternative and Trial(claim, setting, budget, alternative=True).passes()
@@ -104,11 +105,11 @@ class Trial:
         self._typed = dict(zip(roots, self._typing.roots, strict=True))
         self._stated = self._typed[stated]
         self.has_alternative = self._typing.has_alternative
-        self._trials = SMOOTH_TRIALS
-        if claim.relation != "=" or stated.is_piecewise:
+        searched = [*of_optima, *(part for part in stated.walk() if part.op is Op.OPTIMUM)]
+        self._searches_kinks = any(part.is_piecewise for part in searched)
+        self._trials = PIECEWISE_TRIALS // 4 if self._searches_kinks else SMOOTH_TRIALS
+        if claim.relation != "=" or (stated.is_piecewise and not stated.has(Op.OPTIMUM)):
             self._trials = PIECEWISE_TRIALS
-        elif any(part.is_piecewise for part in of_optima):
-            self._trials = PIECEWISE_TRIALS // 4
         self._why_skipped = "no numbers were found that meet the assumptions"
         self._has_gap = self._wide = False
 
@@ -147,7 +148,10 @@ class Trial:
 
     def _generic_samples(self) -> Iterator[_Sample]:
         spare = max(_DRAWS_PER_TRIAL * self._trials, 40) if self._claim.conditions else 5
-        styles = [*_GENERIC * 3, *_GENERIC[:1] * (self._trials + spare)]
+        styles = [
+            *_GENERIC[:: 2 if self._searches_kinks else 1] * 3,
+            *_GENERIC[:1] * (self._trials + spare),
+        ]
         return islice(self._samples(styles), self._trials)
 
     def _small_samples(self) -> Iterator[_Sample]:

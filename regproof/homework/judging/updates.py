@@ -10,7 +10,7 @@ from regproof.homework.judging.link import Link
 from regproof.homework.judging.readings import Reading
 from regproof.homework.judging.trial import Claim
 from regproof.homework.meaning.conventions import STEP_SIZES
-from regproof.homework.names import letter
+from regproof.homework.names import TILDE, letter
 from regproof.homework.reading import cues
 from regproof.homework.report import Role, Status, Step
 
@@ -48,7 +48,7 @@ def is_update(link: Link, context: Context) -> bool:
 def judge_update(link: Link, decider: Decider) -> Step:
     """With a step size it must go along the gradient; without one, to the minimum."""
     context, written = decider.context, link.left.unindexed.name
-    name = written.removesuffix(_NEW)
+    name = written.removesuffix(_NEW).replace(TILDE, "")
     posed = context.problem_about([name])
     if posed is None:
         return link.step(Role.UPDATE, Status.NOT_CHECKED, f"no objective in {name} is stated")

@@ -47,8 +47,15 @@ def conventions_of(document: Document) -> Conventions:
     operators = [node for node in nodes if node.op in (Op.DERIVATIVE, Op.OPTIMUM)]
     primed = {node.args[0].name for node in nodes if node.op is Op.PRIME}
     sizes = list(_written_sizes(document, nodes))
-    samples = _size_named(sizes, "samples", [name for name in "mNn" if name in names] + ["n"])
-    usual_features = [name for name in "pdn" if name in names - vectors - {samples}]
+    variables = {v.unindexed.name for op in operators for v in op.args[1:]}
+    listed = symbols_in(filter(_lists_parameters, nodes))
+    divisors = symbols_in(node.args[1] for node in nodes if node.op is Op.DIVIDE)
+    counts = names - vectors - variables - listed
+    usual_samples = sorted(
+        (name for name in "mNn" if name in counts), key=lambda n: n not in divisors
+    )
+    samples = _size_named(sizes, "samples", [*usual_samples, "n"])
+    usual_features = [name for name in "pdn" if name in counts - {samples}]
     features = _size_named(sizes, "features", [*usual_features, "p"])
     complements = {node.args[1].args[0].name for node in nodes if _is_one_minus(node)}
     return Conventions(
@@ -61,14 +68,18 @@ def conventions_of(document: Document) -> Conventions:
         sliced=frozenset(each.unindexed.name for each in as_vectors if len(each.indices) == 1),
         multiplied=frozenset(vector for _, vector in _matrix_products(nodes)),
         fitted=frozenset(_fitted(nodes)),
-        differentiated=frozenset(v.unindexed.name for op in operators for v in op.args[1:]),
+        differentiated=frozenset(variables),
         differentiands=frozenset(op.args[0].unindexed.name for op in operators),
         optimised=frozenset(primed | symbols_in(op.args[0] for op in operators)),
         shares=frozenset(complements & {"ρ", "α", "r", "t"}),
-        sizes=frozenset({samples, features, *(name for _, name in sizes)} - vectors),
+        sizes=frozenset({samples, features, *(name for _, name in sizes)} - vectors - variables),
         samples=samples,
         features=features,
     )
+
+
+def _lists_parameters(node: Expr) -> bool:
+    return node.op is Op.GROUP and len(node.args) > 1 and all(a.is_variable for a in node.args)
 
 
 def _is_one_minus(node: Expr) -> bool:
@@ -77,7 +88,9 @@ def _is_one_minus(node: Expr) -> bool:
 
 def _shows_matrices(nodes: Iterable[Expr], names: set[str], prose: str) -> bool:
     is_written = any(
-        node.op is Op.TRANSPOSE or (node.name.endswith("reals") and len(node.args) == 2)
+        node.op is Op.TRANSPOSE
+        or node.name == "norm2"
+        or (node.name.endswith("reals") and len(node.args) == 2)
         for node in nodes
     )
     only_capitals = all(name[0].isupper() for name in names)

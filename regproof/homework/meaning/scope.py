@@ -103,22 +103,22 @@ class Scope:
 
     def unknowns(self, body: Expr, parameters: Sequence[Expr] = ()) -> tuple[Expr, ...]:
         """The variables over which an expanded objective would be minimised."""
-        if len(parameters) == 1:
-            return tuple(parameters)
+        conventions, names = self.conventions, body.symbols() - body.free_indices()
+        if len(parameters) == 1:  # J(θ) may be written in θ_0 and θ_1
+            whole = parameters[0].unindexed.name
+            entries = sorted(name for name in names if letter(name) == whole)
+            return tuple(parameters if whole in names or not entries else map(symbol, entries))
         if parameters:
-            data = (*DESIGNS, *RESPONSES, *POSITIVE)
-            intercept = {"α"} & {
-                *self.conventions.differentiated,
-                *map(unmarked, filter(is_marked, self.conventions.names)),
-            }
-            return tuple(
-                parameter
-                for parameter in parameters
-                if letter(parameter.unindexed.name) not in data or parameter.name in intercept
-            )
-        names = body.symbols() - body.free_indices()
-        varied = {name for name in names & self.conventions.differentiated if name != "σ"}
+            estimated = {unmarked(name) for name in conventions.names if is_marked(name)}
+            intercept = {"α"} & (conventions.differentiated | estimated)
+            data = {*DESIGNS, *RESPONSES, *POSITIVE} - intercept
+            return tuple(each for each in parameters if letter(each.unindexed.name) not in data)
+        varied = (names & conventions.differentiated) - {"σ"}
         usual = {name for name in names if letter(name) in COEFFICIENTS}
+        if body.has(Op.REDUCE) and not body.has(Op.TRANSPOSE, Op.PRIME, Op.DOT):
+            indexed = {part.unindexed.name for part in body.walk() if part.indices}
+            of_a_line = {name for name in names - indexed if letter(name) in ("a", "b", "c")}
+            return tuple(map(symbol, sorted(varied | of_a_line | (usual - indexed) or usual)))
         plain = {name for name in usual if name == letter(name)}
         return tuple(map(symbol, sorted(varied or plain or usual)))
 
@@ -167,9 +167,12 @@ class _Expansion:
         if not variable.is_variable:
             return None
         name = variable.unindexed.name
-        if self._open and symbol(name) in self._open[-1].parameters:
+        if self._is_a_parameter(name):
             return None
         return self._scope.definitions.get((name, len(variable.indices)))
+
+    def _is_a_parameter(self, name: str) -> bool:
+        return bool(self._open) and symbol(name) in self._open[-1].parameters
 
     def _written_out(self, definition: Definition, arguments: Sequence[tuple[Expr, Expr]]) -> Expr:
         head = definition.head
@@ -186,7 +189,9 @@ class _Expansion:
     def _variable(self, variable: Expr) -> Expr:
         name, indices = variable.unindexed.name, variable.indices
         if definition := self._lookup(variable):
-            return self._written_out(definition, _paired(definition.head.indices, indices))
+            head = definition.head
+            arguments = [(parameter, self.of(parameter)) for parameter in head.parameters]
+            return self._written_out(definition, _paired(head.indices, indices) + arguments)
         if len(indices) == 2 and capital(name) != name:
             return self.of(node(Op.INDEX, symbol(capital(name)), *indices))
         if indices and BAR in name and not self._scope.defines(name):
@@ -197,6 +202,8 @@ class _Expansion:
         if family := self._lookup(node(Op.INDEX, variable, _SAMPLE)):
             entries = over_all("stack", self._written_out(family, []), family.head.indices[0])
             return node(Op.NAMED, entries, name=name)
+        if self._scope.defines(name) and not self._is_a_parameter(name):
+            raise CannotCheck(f"{name} is defined only entry by entry")
         if BAR in name:
             return node(Op.NAMED, self._mean(symbol(name.replace(BAR, ""))), name=name)
         if sums := re.fullmatch(r"[SL]_([xy])([xy])", name):
@@ -253,8 +260,8 @@ class _Expansion:
         if name == "φ" and arguments[0].indices:
             return node(Op.INDEX, callee, *arguments[0].indices)
         only_names = all(argument.is_variable for argument in arguments)
-        if only_names and is_marked(name) and letter(arguments[0].name) in POSITIVE:
-            return callee
+        if only_names and is_marked(name) and letter(name) in COEFFICIENTS:
+            raise CannotCheck(f"it is not clear whether {name} is a function here")
         is_word = len(letter(name)) > 1
         if len(arguments) > 1 or is_word or (only_names and letter(name) in _FUNCTION_LETTERS):
             raise CannotCheck(f"the function {name} has not been defined")
@@ -283,21 +290,17 @@ class _Expansion:
             raise CannotCheck(f"{head.name} was defined with fewer arguments")
         if len(arguments) < len(head.parameters) and head.parameters[0] != arguments[0]:
             raise CannotCheck(f"{head.name} was defined with more arguments")
-        values = [
-            parameter if unsquared(argument) == parameter else self.of(argument)
-            for parameter, argument in zip(head.parameters, arguments, strict=False)
-        ]
-        values = [  # the parameter σ² was recorded as σ
-            function("sqrt", value)
-            if parameter == symbol("σ") and value != parameter and given != unsquared(given)
-            else value
-            for parameter, value, given in zip(head.parameters, values, arguments, strict=False)
-        ]
+        values = list(map(self._argument, head.parameters, arguments))
         pairs = _paired(head.indices, indices) + _paired(head.parameters, values)
         call = self._written_out(definition, pairs)
         for _ in range(order):
             call = _at_the_argument(node(Op.DERIVATIVE, call, head.parameters[0]))
         return call
+
+    def _argument(self, parameter: Expr, argument: Expr) -> Expr:
+        """A parameter written σ² was recorded as σ."""
+        is_squared = letter(parameter.name) == "σ" or unsquared(argument) == parameter
+        return self.of(unsquared(argument) if is_squared else argument)
 
     def _derivative(self, expr: Expr) -> Expr:
         written, variable = expr.args
@@ -323,6 +326,8 @@ class _Expansion:
             written = written.args[0]
         callee = written.args[0] if written.op is Op.PRODUCT else written
         definition = self._lookup(callee)
+        if definition:
+            body = self._written_out(definition, [])
         found = self._scope.unknowns(body, definition.head.parameters if definition else ())
         if not found and len(body.symbols()) == 1:
             found = tuple(map(symbol, body.symbols()))

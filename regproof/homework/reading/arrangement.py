@@ -97,7 +97,8 @@ def _explains(statement: Statement) -> bool:
     if statement.display and statement.follows(cues.CONCLUDES):
         return False
     is_a_mention = not statement.relations and not statement.display
-    return statement.follows(cues.EXPLAINS) or (is_a_mention and statement.follows(cues.QUALIFIES))
+    qualifies = statement.follows(cues.QUALIFIES) or statement.follows(cues.RESTRICTS)
+    return statement.follows(cues.EXPLAINS) or (is_a_mention and qualifies)
 
 
 def _goes_on_explaining(statement: Statement) -> bool:

@@ -20,12 +20,14 @@ DEFINES = _cue(
     r"|here|consider|introduce|introducing|call|defined (?:as|by))|记|令|设|定义为?|其中|这里|取)"
     + _FILLER
 )
-ASSUMES = _cue(
-    r"(?:\b(?:assum\w+|suppos\w+|given|let|take|fix|such that|satisf\w+|with|where|start\w* from)"
-    r"|假设|假定|已知|满足|设|其中)" + _FILLER
+DEFINES_FIRMLY = _cue(
+    r"(?:\b(?:let|(?:re)?define|defined (?:as|by)|denote)|记|令|设|定义为?)" + _FILLER
 )
-MENTIONS_ASSUMING = _cue(
-    r"assum|suppos|\blet\b|given|satisf|hypothes|recall|假设|假定|已知|满足|设"
+_ASSUMING = r"assum\w+|suppos\w+|given|let|such that|satisf\w+|start\w* from"
+ASSUMES = _cue(rf"(?:\b(?:{_ASSUMING})|假设|假定|已知|满足|设)" + _FILLER)
+BOUNDS = _cue(rf"(?:\b(?:{_ASSUMING}|take|fix|with|where)|假设|假定|已知|满足|设|其中)" + _FILLER)
+_MENTIONS_ASSUMING = _cue(
+    r"assum|suppos|\b(?:let|with|where)\b|given|satisf|假设|假定|已知|满足|设|其中"
 )
 OPENS_A_CASE = _cue(
     r"(?:\b(?:if|when|whenever|for|at|case(?:\s+\w{1,3})?|region|branch|on|while)"
@@ -45,6 +47,7 @@ QUALIFIES = _cue(
     r"|negative|only|exactly)\s*)*(?:if(?: and only if)?|iff|when(?:ever)?|for(?: all| any| every)?"
     r"|provided(?: that)?|as long as|∀|当|若|如果)\s*$"
 )
+RESTRICTS = _cue(r"^[\s,(]*for (?:\w+ ){0,3}(?:symmetric|invertible|diagonal)(?: matrix)? $")
 EXPLAINS = _cue(
     r"^[\s,，.。(（]*(?:where|with|here|since|because|as|using|assuming|\\because|其中|这里|因为|由于|式中)"
 )
@@ -71,6 +74,7 @@ STARTS_ANEW = _cue(
 SPEAKS_OF_THE_OPTIMUM = _cue(
     r"minim|maxim|solution|solv|optim|\bzero\b|vanish|stationar|best|最[优小大]|极[小大值]|解|[为于]\s*[零0]"
 )
+MAXIMISES = _cue(r"maximi[sz]|likelihood|posterior|最大化|似然|后验")
 MINIMISES = _cue(r"minimi[sz]|最小化")
 NAMES_A_RESULT = _cue(
     r"gradient|derivative|differentiat|hessian|solution|solv|minimi[sz]er|梯度|导数|求导|解"
@@ -192,11 +196,14 @@ def predicate_in(words: str) -> str:
     return _ADJECTIVES.sub("", clause) if leads_on else clause
 
 
-def introduces_a_premise(sentence: str) -> bool:
-    quotes = re.search(r"(?i)normal equation|正规方程", sentence) and not NAMES_A_GRADIENT.search(
-        sentence
+def introduces_a_premise(sentence: str, about_one_symbol: bool) -> bool:
+    """ "Recall the normal equations …", or "the columns are orthonormal, so XᵀX = I"."""
+    quotes = re.search(r"(?i)normal equation|正规方程", sentence)
+    if quotes and not NAMES_A_GRADIENT.search(sentence):
+        return True
+    return about_one_symbol and bool(
+        _MENTIONS_ASSUMING.search(sentence) or structures_named(sentence)
     )
-    return bool(quotes or MENTIONS_ASSUMING.search(sentence) or structures_named(sentence))
 
 
 def holds_plain_maths(line: str) -> bool:

@@ -15,7 +15,7 @@ from regproof.homework.limits import (
     CannotCheck,
     past_limit,
 )
-from regproof.homework.names import BAR, ONES
+from regproof.homework.names import BAR, ONES, is_marked
 from regproof.homework.reading import cues
 from regproof.homework.reading.layout import CLOSING, OPENING, relations_in, split
 from regproof.homework.reading.tex import Kind, Stream, Token, text_of
@@ -175,6 +175,8 @@ class _Writer:
                 raise CannotCheck(f"the subscript {text_of(below)} is not understood")
             elif "·" not in text_of(below):  # n×p is a reminder of the shape
                 name += "_" + re.sub(r"[{}`]", "", text_of(below))
+        if is_marked(name) and "".join(map(self._stream.peek, range(3))) in ("(λ)", "(α)", "(0)"):
+            name += "_" + text_of(self._stream.until(")")[1:])  # β̂(λ) is β̂_λ
         self._operand(f"`{name}`" + (f"_{''.join(indices)}!" if indices else ""), scripts)
 
     def _pass_as_last_argument(self, parameter: list[Token]) -> None:
