@@ -29,7 +29,7 @@ def careful_lasso(
         c = descent(design, search.w, np.flatnonzero(w), of=design.features).hi[:, 0]
         limit = search.l1 + design.noise(w)
         excess = (np.abs(c) - limit * (1 + TIE)) * (w == 0)
-        signs = np.sign(w) + 0.0
+        signs = np.sign(w)
         # Signs can come round again only if rounding has stalled the descent.
         if excess.max() <= 0 or signs.tobytes() in seen or len(seen) >= max_iter:
             break
@@ -65,11 +65,11 @@ class _Search:
             return self.w.hi[:, 0]
 
         # Dependent columns can trade weight without changing the fit. Go the way that does not
-        # raise ‖w‖₁, past the point where a coefficient reaches zero.
+        # raise ‖w‖₁, twice as far as the point where a coefficient reaches zero.
         spare = np.setdiff1d(support, basis)[:1]
         direction = np.zeros_like(w)
         direction[basis], direction[spare] = _rank.multipliers(design, basis, spare)[:, 0], -1
-        if tilt @ direction > 0 or (direction * signs >= 0).all():
+        if tilt @ direction > 0:
             direction = -direction
         shrinking = direction * signs < 0
-        return w + direction * float(1 + 2 * np.abs(w[shrinking] / direction[shrinking]).min())
+        return w + direction * float(2 * np.abs(w[shrinking] / direction[shrinking]).min())

@@ -115,11 +115,11 @@ def refine(
     """
     w, sizes = Doubled(np.zeros(shape)), [np.inf]
     for _ in range(MAX_REFINEMENTS):
-        half_step = solve_triangular(R, descent(w).hi, trans="T", check_finite=False)
+        half_step = solve_triangular(R, descent(w).hi, trans="T")
         sizes.append(np.abs(half_step).max(initial=0))
         if not sizes[-1] < sizes[-2]:
             break
-        w += Doubled(spread(solve_triangular(R, half_step, check_finite=False)))
+        w += Doubled(spread(solve_triangular(R, half_step)))
         if sizes[-1] <= NOISE * sizes[1]:
             break
     return w, float(np.sum(half_step**2) / 2)

@@ -46,7 +46,7 @@ def regularization_path(
     order = np.argsort(-grid)
     descending = list(elastic_nets(problem, [_inputs.penalties(grid[k], rho) for k in order]))
     fits = [descending[k] for k in np.argsort(order)]
-    if missed := [float(alpha) for alpha, fit in zip(grid, fits, strict=True) if not fit.converged]:
+    if missed := grid[[not fit.converged for fit in fits]].tolist():
         _inputs.warn_unconverged("regularization_path", f"see dual_gaps for the alphas {missed}")
     return RegularizationPath(
         alphas=grid.copy(),

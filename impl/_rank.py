@@ -23,9 +23,7 @@ def tolerance(design: Design) -> float:
 def independent(columns: Array, tolerance: float) -> Indices:
     """A largest set of columns that, scaled to length 1, each stand off the others' span."""
     lengths = np.linalg.norm(columns, axis=0)
-    R, order = qr(
-        columns / np.where(lengths > 0, lengths, 1), mode="r", pivoting=True, check_finite=False
-    )
+    R, order = qr(columns / np.where(lengths > 0, lengths, 1), mode="r", pivoting=True)
     return np.sort(order[: np.count_nonzero(np.abs(R.diagonal()) > tolerance)]).astype(np.intp)
 
 

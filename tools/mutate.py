@@ -28,7 +28,6 @@ from types import FrameType
 from typing import Any
 
 import pytest
-from _pytest.runner import runtestprotocol
 from hypothesis import Phase, settings
 from mutmut.mutation.file_mutation import mutate_file_contents
 from mutmut.mutation.trampoline import set_mutant_under_test
@@ -93,7 +92,8 @@ class Hunt:
 
     def pytest_runtestloop(self, session: pytest.Session) -> bool:
         if session.testsfailed:
-            pytest.exit("The tests cannot be collected.")
+            sys.exit("The tests cannot be collected.")
+        session.config.pluginmanager.unregister(name="terminalreporter")
         for test in session.items:
             self._survey(test)
         gc.freeze()  # or each fork would copy the heap to collect it
@@ -123,7 +123,7 @@ class Hunt:
         passed = passes(test)
         sys.settrace(None)
         if not passed:
-            pytest.exit(f"{test.nodeid} fails without any mutant.")
+            sys.exit(f"{test.nodeid} fails without any mutant.")
         self.seconds[test] = time.process_time() - start
         for function in reached:
             self.reaching[function].append(test)
@@ -161,7 +161,8 @@ class Hunt:
 
 
 def passes(test: pytest.Item) -> bool:
-    return not any(report.failed for report in runtestprotocol(test, log=False))
+    test.ihook.pytest_runtest_protocol(item=test, nextitem=None)
+    return not test.session.testsfailed
 
 
 def hunt(target: str, patterns: list[str], jobs: int, patience: float) -> None:
@@ -178,7 +179,7 @@ def hunt(target: str, patterns: list[str], jobs: int, patience: float) -> None:
         options = [
             "-qq",
             "--tb=no",
-            "--disable-warnings",
+            "--assert=plain",
             "--capture=sys",
             "-k",
             "not points_at_the_caller",

@@ -115,7 +115,7 @@ def test_a_column_that_is_dependent_but_for_its_rounding_counts_as_dependent():
 
 
 def test_ridge_sees_that_rounding_where_a_tiny_penalty_magnifies_it():
-    a, b, y = whole_numbers(0, 3, 7) * 1000.1
+    a, b, y = np.random.default_rng(0).normal(scale=1000, size=(3, 7))
     assert_exact("ridge", np.column_stack([a, b, a + b]), y, 1e-8)
 
 

@@ -16,7 +16,7 @@ from regproof.impl import (
     regularization_path,
 )
 from regproof.impl._careful_lasso import careful_lasso
-from regproof.impl._problem import Problem
+from regproof.impl._problem import Fit, Problem
 from regproof.impl.textbook import coordinate_descent, duality_gap
 from tests.impl.problems import build, exact_answer, gaussian, objective
 from tests.impl.ratios import assert_close
@@ -59,6 +59,10 @@ def test_the_careful_solver_cut_short_gives_the_gap_of_the_stacked_lasso(steps):
     stacked = np.vstack([X * roots[:, None], 5 * np.eye(8)]), np.append(y * roots, np.zeros(8))
     assert (fit.converged, fit.steps) == (False, steps)
     assert fit.gap == pytest.approx(20 * duality_gap(*stacked, fit.coef, 2 / 20))
+    share = fit.gap / (weights @ y**2 / 2)
+    for tol, met in (share * 1.01, True), (share * 0.99, False):
+        problem = Problem(X, y, weights, False)
+        assert careful_lasso(problem, 2.0, 25.0, np.zeros(8), tol, steps).converged == met
 
 
 @pytest.mark.claim("lasso/duality-gap")
@@ -96,6 +100,14 @@ def test_the_careful_solver_goes_on_from_where_the_quick_one_stopped(monkeypatch
     quick_steps = Lasso(0.01).fit(*data).n_iter_
     monkeypatch.setattr(_elastic_net.QuickLasso, "_is_accurate", lambda *_: False)
     assert Lasso(0.01).fit(*data).n_iter_ == quick_steps
+
+
+def test_the_careful_solver_starts_afresh_if_the_quick_one_overflowed(monkeypatch):
+    lost = Fit(np.full(8, np.nan), np.nan, converged=False, gap=np.nan, steps=100)
+    monkeypatch.setattr(_elastic_net.QuickLasso, "solve", lambda *_: lost)
+    fitted = Lasso(0.5).fit(X, y)
+    assert_close(fitted.coef_, exact_answer("lasso", X, y, 0.5)[0][:-1])
+    assert fitted.n_iter_ >= 100 + np.count_nonzero(fitted.coef_)
 
 
 def test_coordinate_descent_warns_unless_tol_allows_its_gap():

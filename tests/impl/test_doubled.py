@@ -26,14 +26,14 @@ def assert_bits(actual, due, scale, bits):
 
 
 def test_sums_and_entrywise_products_keep_104_bits():
-    a, b = draw(0, 50), draw(1, 50) * -(2.0 ** np.arange(-25, 25))
+    a, b = draw(0, 200), draw(1, 200) * -(2.0 ** np.arange(-100, 100))
     size = exact(a) - exact(b)
     assert_bits(a + b, exact(a) + exact(b), size, 104)
     assert_bits(a - b, size, size, 104)
     assert_bits(a * b.hi, exact(a) * fractions(b.hi), exact(b), 104)
 
 
-@pytest.mark.parametrize("inner", [1, 7, 31, 256])
+@pytest.mark.parametrize("inner", [1, 3, 7, 31, 63, 256])
 def test_matrix_products_keep_95_bits_in_every_row_and_column(inner):
     a = draw(0, 3, inner) * np.array([[1], [-(2.0**-70)], [2.0**90]])
     b = draw(1, inner, 3) * np.array([2.0**-200, 1, -(2.0**40)])
@@ -43,3 +43,8 @@ def test_matrix_products_keep_95_bits_in_every_row_and_column(inner):
 
 def test_the_scale_is_the_next_power_of_two():
     assert power_of_two_above(np.array([0, 0.3, 1, 5])).tolist() == [1, 0.5, 2, 8]
+
+
+def test_the_product_of_two_floats_is_exact():
+    a, b = np.random.default_rng(0).uniform(1, 2, (2, 1000))
+    assert (exact(Doubled(a) * b) == fractions(a) * fractions(b)).all()

@@ -18,6 +18,7 @@ from regproof.impl import (
     soft_threshold,
     textbook,
 )
+from regproof.impl._problem import checked_problem
 from tests.impl.problems import answer, build, exact_answer
 from tests.impl.ratios import assert_close
 
@@ -47,7 +48,7 @@ REFUSALS = {
     NOT_REAL.format("y", "str32"): lambda: fit([[1]], ["1"]),
     "X is sparse, which is not supported; pass X.toarray()": lambda: fit(csr_array(X), y),
     "y has masked entries; drop or fill them first": lambda: fit(X, np.ma.masked_equal(y, 2)),
-    "X has no rows; at least one is needed": lambda: fit([], []),
+    "X has no rows; at least one is needed": lambda: fit(np.empty((0, 2)), []),
     "X has no columns; at least one is needed": lambda: fit([[]], [1]),
     "X must have one row a sample and one column a feature, not shape (3,). "
     "Reshape your data: np.reshape(X, (-1, 1)) if it is a single feature": lambda: fit(y, y),
@@ -146,8 +147,6 @@ def test_a_data_frame_must_keep_its_columns():
     pandas = pytest.importorskip("pandas")
     frame = pandas.DataFrame(X, columns=["a", "b"])
     fitted = Ridge().fit(frame, pandas.Series(y))
-    assert fitted.feature_names_in_.tolist() == ["a", "b"]
-    assert fitted.feature_names_in_.dtype == object
     assert (fitted.predict(frame) == fitted.predict(X)).all()
     with pytest.raises(ValueError, match=r"\['b', 'a'\], but Ridge was fitted on \['a', 'b'\]"):
         fitted.predict(frame[["b", "a"]])
@@ -175,3 +174,22 @@ def test_the_defaults_show_in_the_repr():
         "LADRegression(fit_intercept=True)",
         "HuberRegression(delta=1.0, fit_intercept=True, max_iter=1000)",
     ]
+
+
+class Table(list):
+    """The least that a data frame has."""
+
+    columns = "a", "b"
+
+
+def test_column_names_are_kept_until_a_fit_without_them():
+    fitted = Ridge().fit(Table(X), y)
+    assert fitted.feature_names_in_.tolist() == ["a", "b"]
+    assert fitted.feature_names_in_.dtype == object
+    assert not hasattr(fitted.fit(X, y), "feature_names_in_")
+
+
+def test_float64_data_are_not_copied_unless_a_row_must_go():
+    data = np.array(X, float)
+    assert checked_problem(data, y, [1, 2, 3], True).X is data
+    assert checked_problem(data, y, [1, 0, 3], True).X.tolist() == [X[0], X[2]]

@@ -109,7 +109,42 @@ def test_lad_finds_the_flat_line_that_most_points_lie_on():
     assert_close(answer(LADRegression().fit(X, np.eye(len(y))[0] * 5)), np.zeros(3), 5)
 
 
-def test_lad_is_the_same_by_the_interior_point_method(monkeypatch):
-    due = answer(LADRegression().fit(X, y))
-    monkeypatch.setattr(_robust, "LARGE", 1)
-    assert_close(answer(LADRegression().fit(X, y)), due)
+def test_a_large_lad_starts_with_the_interior_point_method_and_an_outlier_costs_a_round(
+    monkeypatch,
+):
+    far = y + 1e30 * np.eye(len(y))[0]
+    due, methods, linprog = answer(LADRegression().fit(X, far)), [], _robust.linprog
+    monkeypatch.setattr(
+        _robust, "linprog", lambda *a, **k: methods.append(k["method"]) or linprog(*a, **k)
+    )
+    LADRegression().fit(X, y)
+    assert methods == ["highs-ds"]
+    monkeypatch.setattr(_robust, "LARGE", 3 * len(y))
+    assert_close(answer(LADRegression().fit(X, far)), due)
+    assert methods[1:3] == ["highs-ipm", "highs-ds"]
+
+
+@robust
+@pytest.mark.parametrize("size", [1e-20, 1e20])
+def test_a_tiny_or_huge_y_without_an_intercept(model, size):
+    def fit(unit):
+        scaled = {"delta": unit} if model is HuberRegression else {}
+        return model(fit_intercept=False, **scaled).fit(X, y * unit)
+
+    assert_close(answer(fit(size)), answer(fit(1)) * size)
+
+
+@pytest.mark.parametrize("t", [1e250, -1e250])
+def test_an_outlier_beyond_what_highs_takes_for_finite(t):
+    bump = np.eye(len(y))[0]
+    due = answer(LADRegression().fit(X, y * 1e-20 + np.sign(t) * bump))
+    assert_close(answer(LADRegression().fit(X, y * 1e-20 + t * bump)), due)
+
+
+def test_the_curvature_lent_to_outliers_falls_tenfold_a_step(monkeypatch):
+    lent, triangle = [], _robust.weighted_triangle
+    monkeypatch.setattr(_robust, "weighted_triangle", lambda *a: lent.append(a[1]) or triangle(*a))
+    # The first line search finds the minimiser, 0.25.
+    _robust._by_newton(np.ones((5, 1)), np.array([0.5, 0, 1.5, -4, 0.25]), np.ones(5), 1, 9)
+    assert_close(lent[0], np.array([1, 1, 1 / 1.5, 1 / 4, 1]))
+    assert_close(lent[1], np.array([1, 1, 0.1 / 1.25, 0.1 / 4.25, 1]))
