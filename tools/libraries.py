@@ -18,7 +18,7 @@ ROOT = Path(__file__).parent.parent
 PAGE = ROOT / "docs" / "libraries.md"
 MARK = "<!-- tools/libraries.py writes what follows. -->\n"
 ADAPTERS = "examples/adapters"
-TIMEOUT = "40"  # seconds: numba compiles skglm's solver anew for each type of input
+TIMEOUT = "60"  # seconds: numba compiles skglm's solver anew for each type of input
 MOST_CELLS_SHOWN = 30
 
 

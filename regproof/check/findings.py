@@ -8,7 +8,7 @@ from typing import Generic
 from regproof.check.report import Finding
 from regproof.check.shrink import shrink
 from regproof.check.subject.session import Session
-from regproof.check.trial import FATAL, Examiner, Explanation, Given, Kind, Trial
+from regproof.check.trial import FATAL, Examiner, Explanation, Fault, Given, Kind, Trial
 
 # One mistake in the arithmetic can show as any of these.
 _SYMPTOMS = (
@@ -22,6 +22,7 @@ _SYMPTOMS = (
     Kind.DECLINED,
 )
 _ORDER = (*_SYMPTOMS, *(kind for kind in Kind if kind not in _SYMPTOMS))
+_OF_THE_FIT = set(_SYMPTOMS) - {Kind.WRONG_PREDICTION}
 _HAVE_CAUSES = (Kind.WRONG_ANSWER, Kind.WRONG_OBJECTIVE)
 _WITNESSES = 6  # the failures on which the known mistakes are compared
 _DIVERGED = 1e20  # an excess that is well on its way to overflow
@@ -32,7 +33,11 @@ _STATEFUL = "It keeps state between fits, or is random: in a new process the fai
 class Failure(Generic[Given]):
     case: str
     trial: Trial[Given]
-    kind: Kind
+    fault: Fault
+
+    @property
+    def kind(self) -> Kind:
+        return self.fault.kind
 
 
 @dataclass
@@ -55,22 +60,22 @@ def findings(
     examiner: Examiner[Given],
     session: Session,
     failures: Sequence[Failure[Given]],
-    pervasive: bool,
+    plainest: Sequence[str],
     progress: Callable[[str], object],
 ) -> list[Finding]:
-    """`pervasive` says that even the plainest input fails, so that all else follows from it."""
+    """If the fit is wrong even on the `plainest` cases, every other symptom follows from that."""
+    pervasive = {f.kind for f in failures if f.case in plainest} & _OF_THE_FIT
     groups: list[_Group[Given]] = []
-    for kind in _ORDER:
+    for kind in sorted(_ORDER, key=lambda kind: kind not in pervasive):
         alike = [failure for failure in failures if failure.kind is kind]
         # A silent failure on an ordinary input makes the best example.
         alike.sort(key=lambda failure: (not failure.trial.silent, failure.trial.input.hard))
-        related = (group for group in groups if {kind, group.kind} <= set(_SYMPTOMS))
-        if pervasive and (first := next(related, None)):
-            first.failures += alike
+        if pervasive and groups and kind in _SYMPTOMS:
+            groups[0].failures += alike
             continue
         while alike:
             progress(f"Looking for the cause of {alike[0].case}")
-            group = _next_group(examiner, alike, pervasive)
+            group = _next_group(examiner, alike, bool(pervasive))
             alike = [failure for failure in alike if failure not in group.failures]
             if host := next((earlier for earlier in groups if _covers(earlier, group)), None):
                 host.failures += group.failures
@@ -126,8 +131,10 @@ def _finding(examiner: Examiner[Given], session: Session, group: _Group[Given]) 
     explanation = group.cause or group.clue
 
     def alike(trial: Trial[Given]) -> bool:
+        fault = trial.fault(kind)
         return (
-            trial.fault(kind) is not None
+            fault is not None
+            and (lead.fault.cause is None or fault.cause == lead.fault.cause)
             and (trial.silent or not lead.trial.silent)
             # An exception on an ordinary input is not the same as one on a degenerate input.
             and (kind is not Kind.EXCEPTION or trial.input.hard <= group.hard)
@@ -141,12 +148,13 @@ def _finding(examiner: Examiner[Given], session: Session, group: _Group[Given]) 
         trial = lead.trial
     fault = trial.fault(kind)
     assert fault is not None
-    cause = _STATEFUL if stateful else group.cause and group.cause(trial)
+    cause = _STATEFUL if stateful else group.cause(trial) if group.cause else fault.cause
     clue = group.clue(trial) if group.clue and not stateful else None
     if cause and clue:  # its advice on where to look is then superfluous
         clue = clue.partition(" Look ")[0]
     others = tuple(dict.fromkeys(each.case for each in group.failures if each.case != lead.case))
-    return Finding(lead.case, fault, trial.input.fields(), trial.input.cells, cause, clue, others)
+    given = trial.input
+    return Finding(lead.case, fault, given.fields(), given.cells, cause, clue, others, stateful)
 
 
 def _is_right_in_a_new_process(

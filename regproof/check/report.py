@@ -37,6 +37,7 @@ class Finding:
     cause: str | None = None
     clue: str | None = None
     others: tuple[str, ...] = ()  # the other cases that fail with it
+    needs_whole_run: bool = False  # it fails only after the fits that came before
 
     @property
     def kind(self) -> Kind:

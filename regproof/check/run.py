@@ -17,7 +17,7 @@ from regproof.check.report import Outcome, Report
 from regproof.check.search import search
 from regproof.check.subject.session import Session
 from regproof.check.tally import Tally
-from regproof.check.trial import Case, Examiner, Given, Kind
+from regproof.check.trial import Case, Examiner, Given
 from regproof.errors import InputError, suggestion
 from regproof.models import Model
 
@@ -97,12 +97,8 @@ def _run(
         examples = 1 if session.given_up else options.examples
         worst, searched = search(examiner, tally.fails, examples, options.seed)
         tally.record(Case(f"{model}/{SEARCH}", "what no fixed case foresaw", worst.input), worst)
-    pervasive = any(
-        failure.case in (f"{model}/{OBJECTIVE}", f"{model}/plain")
-        for failure in tally.failures
-        if failure.kind is not Kind.INPUT_CHANGED
-    )
-    explained = findings(examiner, session, tally.failures, pervasive, progress)
+    plainest = f"{model}/{OBJECTIVE}", f"{model}/plain"
+    explained = findings(examiner, session, tally.failures, plainest, progress)
     # A fixed case that does not apply to a convention is no gap. One that was asked for is.
     asked = {GIVEN, *(case.id for case in own), *(wanted if options.only else ())}
     unjudged = [result for result in tally.results if result.outcome is Outcome.NOT_JUDGED]

@@ -38,7 +38,7 @@ class Tally(Generic[Given]):
         if trial.faults and reason is not None:
             return Outcome.EXPECTED_FAILURE, reason
         if counted := self._counted(trial):
-            self.failures += [Failure(case.id, trial, fault.kind) for fault in counted]
+            self.failures += [Failure(case.id, trial, fault) for fault in counted]
             return Outcome.FAILED, counted[0].message
         if trial.faults:
             return Outcome.DECLINED, trial.faults[0].message

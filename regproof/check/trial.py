@@ -62,6 +62,7 @@ class Fault:
     returned: Mapping[str, Any] = field(default_factory=dict)
     right: Mapping[str, fmpq | list[fmpq]] = field(default_factory=dict)
     theorem: str | None = None
+    cause: str | None = None  # where the marking itself shows it
 
 
 @dataclass(frozen=True)

@@ -35,8 +35,8 @@ def check(
     words: Annotated[
         list[str],
         Argument(
-            metavar="TARGET | -- COMMAND...",
-            help="package.module:Name, path/file.py:Name, or a program that speaks the protocol.",
+            metavar="TARGET",
+            help="package.module:Name, path/file.py:Name, or -- and then a program's command.",
         ),
     ],
     model: ModelOption,

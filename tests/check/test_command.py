@@ -35,11 +35,13 @@ def test_json_holds_the_verdict_the_convention_and_the_input(regproof):
         ("centres_into_an_integer_buffer", "ols", "integers"),
         ("loses_the_last_partial_block", "ridge", "tall-263"),
         ("alpha_is_two_percent_off", "ridge", "objective"),
+        ("remembers_means_across_calls", "ridge", None),
         ("sign_by_division", "soft-threshold", "zero"),
     ],
 )
 def test_the_line_to_paste_reproduces_the_finding(regproof, name, model, case):
-    run = regproof("check", subject(f"faulty:{name}"), "--model", model, "--case", case, "--json")
+    only = ("--case", case) if case else ()
+    run = regproof("check", subject(f"faulty:{name}"), "--model", model, *only, "--json")
     (first,) = json.loads(run.stdout)["findings"]
     again = regproof(*shlex.split(first["reproduce"])[1:], "--json")
     (second,) = json.loads(again.stdout)["findings"]

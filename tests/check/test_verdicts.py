@@ -73,6 +73,12 @@ def test_separate_bugs_are_separate_findings():
 
 
 @slow
+def test_a_wrong_predict_and_a_wrong_fit_do_not_hide_each_other():
+    report = checked(subject("unruly:WrongInPredictAndOnTinyX"), "ridge", only=["plain", "tiny-X"])
+    assert [each.kind for each in report.findings] == [Kind.WRONG_PREDICTION, Kind.WRONG_ANSWER]
+
+
+@slow
 def test_the_search_finds_what_no_fixed_case_does_and_the_same_each_time():
     target = subject("unruly:wrong_where_no_case_looks")
     first, second = checked(target, "ridge"), checked(target, "ridge")

@@ -19,9 +19,9 @@ References = Callable[[Problem], Reference]
 
 
 def causes(
-    model: Model, reference: References, probes: Fits, instead: Convention | None
+    model: Model, reference: References, probes: Fits, instead: tuple[Model, Convention] | None
 ) -> list[Explanation[Problem]]:
-    """`instead` is the convention that the probes showed, where another was pinned."""
+    """`instead` is the objective that the probes showed, where that is not the one to judge by."""
 
     def by(mistake: Mistake) -> Explanation[Problem]:
         def explain(trial: Trial[Problem]) -> str | None:
@@ -42,12 +42,21 @@ def causes(
         and all(mistake.allows(reference(problem).design, answer) for problem, answer in probes)
     ]
     if instead:
-        text = (
-            f"It minimises {formula(model, instead)}. "
-            f"If that is meant, pin the convention {instead.spelled(model)}."
-        )
-        known = [Mistake(text, (model,), lambda d: [Design(d.problem, instead).solution()])]
+        known = [_another_objective(model, *instead)]
     return [*map(by, known), other_weights]
+
+
+def _another_objective(asked: Model, model: Model, convention: Convention) -> Mistake:
+    remedy = (
+        f"pin the convention {convention.spelled(model)}"
+        if model is asked
+        else f"check it as {model}"
+    )
+    return Mistake(
+        f"It minimises {formula(model, convention)}. If that is meant, {remedy}.",
+        (asked,),
+        lambda d: [Design(d.problem.posed_as(model), convention).solution()],
+    )
 
 
 def _other_weights(design: Design, trial: Trial[Problem]) -> str | None:

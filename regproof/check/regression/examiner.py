@@ -15,7 +15,7 @@ from regproof.check.regression.cases import fixed_cases
 from regproof.check.regression.causes import causes
 from regproof.check.regression.clues import EASINGS, LAYOUTS, experiments
 from regproof.check.regression.convention import Convention
-from regproof.check.regression.identify import NEAR, Fits, distance, identify, probes
+from regproof.check.regression.identify import NEAR, Fits, another_model, distance, identify, probes
 from regproof.check.regression.marking import (
     answer_in,
     false_singularity,
@@ -56,10 +56,12 @@ class RegressionExaminer:
         self._fits = fits
         found = identify(model, fits)
         self.convention = pinned or found.convention
-        self._instead = None
+        self._instead: tuple[Model, Convention] | None = None
         if not found.mistaken and distance(self.convention, fits) > NEAR + 10 * found.distance:
-            self._instead = found.convention
+            self._instead = model, found.convention
         self.probe = lost or self._worst_probe(found.mistaken or bool(self._instead))
+        if found.distance > NEAR and self.probe.fault(Kind.WRONG_ANSWER):
+            self._instead = self._instead or another_model(model, fits)
         self.objective = Objective(
             wording.formula(model, self.convention),
             self.convention.settings(model),

@@ -47,6 +47,26 @@ class Identity:
 
 
 def identify(model: Model, fits: Fits) -> Identity:
+    best = _nearest(model, fits)
+    if best.distance < NEAR or not fits:
+        return best
+    plain = [convention for convention in candidates(model) if not convention.oddities]
+    for convention in dict.fromkeys([plain[0], best.convention, *plain]):
+        if _is_mistaken(model, convention, fits):
+            return Identity(convention, distance(convention, fits), mistaken=True)
+    return Identity(best.convention, best.distance, _is_reweighted(best.convention, fits))
+
+
+def another_model(model: Model, fits: Fits) -> tuple[Model, Convention] | None:
+    """Ridge or the lasso, if that is what the subject solves in place of the model."""
+    for other in (Model.RIDGE, Model.LASSO) if fits and model is not Model.OLS else ():
+        found = _nearest(other, [(problem.posed_as(other), answer) for problem, answer in fits])
+        if found.distance < NEAR:
+            return None if other is model else (other, found.convention)
+    return None
+
+
+def _nearest(model: Model, fits: Fits) -> Identity:
     options = candidates(model)
     best, best_score = Identity(options[0], np.inf), np.inf
     for convention in options if fits else ():
@@ -57,13 +77,7 @@ def identify(model: Model, fits: Fits) -> Identity:
             return Identity(convention, gap)
         if gap * weight < best_score * (1 - _EXACT):
             best, best_score = Identity(convention, gap), gap * weight
-    if best.distance < NEAR or not fits:
-        return best
-    plain = [convention for convention in options if not convention.oddities]
-    for convention in dict.fromkeys([*plain[:1], best.convention, *plain]):
-        if _is_mistaken(model, convention, fits):
-            return Identity(convention, distance(convention, fits), mistaken=True)
-    return Identity(best.convention, best.distance, _is_reweighted(best.convention, fits))
+    return best
 
 
 def distance(convention: Convention, fits: Fits, give_up: float = np.inf) -> float:

@@ -101,14 +101,26 @@ def _prediction_faults(problem: Problem, answer: Array, reply: Reply) -> tuple[F
     w, b = answer[:-1], answer[-1]
     due = problem.new @ w + b
     size = abs(problem.new) @ abs(w) + abs(b) + abs(problem.y).max()
-    if (abs(predicted - due) <= _PREDICTION_TOLERANCE * size).all():
+
+    def is_predicted(values: Array) -> bool:
+        return bool((abs(predicted - values) <= _PREDICTION_TOLERANCE * size).all())
+
+    if is_predicted(due):
         return ()
+    slips = {
+        "predict leaves out the intercept.": due - b,
+        "predict centres by the means of the new rows.": due - due.mean() + problem.y.mean(),
+        "predict adds ȳ, and not the intercept.": due - b + problem.y.mean(),
+    }
+    message = "The fit is right, but predict(new) is not new·coef + intercept."
+    returned = {"new": problem.new.tolist(), "predictions": predicted.tolist()}
     return (
         Fault(
             Kind.WRONG_PREDICTION,
-            "The fit is right, but predict(new) is not new·coef + intercept.",
-            named(answer.tolist()) | {"new": problem.new.tolist(), "predictions": list(predicted)},
+            message,
+            named(answer.tolist()) | returned,
             {"predictions": exactly(due)},
+            cause=next((text for text, wrong in slips.items() if is_predicted(wrong)), None),
         ),
     )
 

@@ -108,6 +108,18 @@ def _(d: Design) -> Iterator[Array]:
     yield from (np.append(w, 0.0), np.append(w, -d.x_mean @ w))
 
 
+@_mistake(
+    "Beside the column of ones, a column with a large offset is cut off as dependent.",
+    (Model.OLS,),
+    gives_zeros=True,
+)
+def _(d: Design) -> Iterator[Array]:
+    U, s, Vt = np.linalg.svd(np.c_[d.problem.X, np.ones(len(d.t))], full_matrices=False)
+    terms = Vt.T * (U.T @ d.problem.y / s)
+    if (abs(d.x_mean) * math.sqrt(len(d.t)) > 1e3 * d.spreads).any():
+        yield from (terms[:, :rank].sum(axis=1) for rank in np.flatnonzero(s < 1e-5 * s[0]))
+
+
 @_mistake("y is centred, but the columns of X are not.", conditional=True)
 def _(d: Design) -> Iterator[Array]:
     X = d.problem.X

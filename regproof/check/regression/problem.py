@@ -54,6 +54,9 @@ class Problem:
         before = _data(fields["before"]) if "before" in fields else None
         return cls(model, X, y, alpha, ratio, integer, fields.get("order") == "F", before)
 
+    def posed_as(self, model: Model) -> "Problem":
+        return Problem.of(model, self.X, self.y, self.alpha, self.l1_ratio)
+
     @property
     def cells(self) -> int:
         return self.X.size + self.y.size

@@ -65,13 +65,13 @@ def _fewer_columns(problem: Problem) -> Iterator[Problem]:
 
 def _fewer_rows(problem: Problem) -> Iterator[Problem]:
     before, (n, p) = problem.before, problem.X.shape
-    for kept in subsets(n):
+    for kept in subsets(n) if n > 2 else ():  # with one row there is no slope left to look at
         alike = (before[0][kept], before[1][kept]) if before and len(before[1]) == n else before
         yield replace(problem, X=problem.X[kept], y=problem.y[kept], before=alike)
     if before and len(before[1]) != n:
         for kept in subsets(len(before[1])):
             yield replace(problem, before=(before[0][kept], before[1][kept]))
-    if n == p > 1 and not before:  # some faults need X to stay square
+    if n == p > 2 and not before:  # some faults need X to stay square
         yield replace(problem, X=problem.X[1:, 1:], y=problem.y[1:])
 
 

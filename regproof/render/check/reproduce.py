@@ -15,6 +15,8 @@ def shell_line(
     finding: Finding, head: Sequence[str], by_case: Sequence[str], tail: Sequence[str]
 ) -> str:
     """`by_case` holds the options that a case may depend on and a literal input does not."""
+    if finding.needs_whole_run:
+        return shlex.join([*head, *by_case, *tail])
     if _needs_its_case(finding):
         return shlex.join([*head, *by_case, "--case", finding.case, *tail])
     literal = json.dumps(_short(finding.input), separators=(",", ":"))
@@ -24,6 +26,7 @@ def shell_line(
 def python_line(finding: Finding, subject: str, keywords: Mapping[str, Any]) -> str:
     by_case = _needs_its_case(finding)
     which = {"cases": [finding.case]} if by_case else {"input": _short(finding.input)}
+    which = {} if finding.needs_whole_run else which
     arguments = (f"{name}={value!r}" for name, value in {**keywords, **which}.items())
     return f"assert_conforms({subject}, {', '.join(arguments)})"
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from flint import fmpq
 
-from regproof.check.catalogue import Catalogue
+from regproof.check.catalogue import GIVEN, OBJECTIVE, SEARCH, Catalogue
 from regproof.check.report import Finding, Outcome, Report, Result
 from regproof.check.trial import Kind, Objective
 from regproof.render.escape import for_terminal
@@ -21,6 +21,7 @@ LARGEST_SHOWN = 80  # cells of input
 _LABEL = 14
 _LONGEST_LIST = 10
 _MOST_IDS = 8
+_NO_PURPOSE = (GIVEN, OBJECTIVE, SEARCH)
 
 THEOREMS = {
     "ols/normal-equation": "w is a minimiser exactly when XᵀXw = Xᵀy",
@@ -89,7 +90,9 @@ def finding_text(finding: Finding, report: Report, reproduce: Reproduce) -> str:
         lines.append(_row("likely cause", finding.cause))
     if finding.clue:
         lines.append(_row("clue", finding.clue))
-    if not finding.cause and not finding.clue and fault.right:
+    # What a case was made to catch is a hint only if little else fails.
+    is_peculiar = len(finding.others) < _MOST_IDS and finding.case.split("/")[-1] not in _NO_PURPOSE
+    if fault.right and is_peculiar and not finding.cause and not finding.clue:
         catches = next(result.catches for result in report.results if result.case == finding.case)
         lines.append(_row("case is for", catches))
     if finding.others:

@@ -54,6 +54,16 @@ def pseudo_inverts_the_gram_matrix(X, y):
     return np.linalg.pinv(Z.T @ Z, 1e-13) @ Z.T @ y / norms(X)
 
 
+@faulty("ols", "large offset is cut off")
+def lapack_without_centring(X, y):
+    return np.linalg.lstsq(with_ones(X), y)[0]
+
+
+@faulty("lasso", "check it as ridge")
+def is_a_ridge(X, y, alpha):
+    return ridge(X, y, alpha=alpha)
+
+
 @faulty("ols", "float32")
 def casts_to_float32(X, y):
     return ols(X.astype(np.float32), y)
@@ -263,13 +273,13 @@ class ScalesItsOwnAlpha(Ridge):
         return super().fit(X, y)
 
 
-@faulty("ridge", "predict(new)")
+@faulty("ridge", "leaves out the intercept")
 class PredictsWithoutTheIntercept(Ridge):
     def predict(self, X):
         return X @ self.coef_
 
 
-@faulty("ridge", "predict(new)")
+@faulty("ridge", "means of the new rows")
 class CentresByTheNewRows(Ridge):
     def fit(self, X, y):
         self.level = y.mean()

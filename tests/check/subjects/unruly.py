@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from .solvers import lasso, ridge
+from .solvers import Ridge, lasso, ridge
 
 
 def _on_one_row(misbehave):
@@ -98,6 +98,14 @@ def has_three_bugs(X, y, alpha):
     w, b = ridge(X, y, alpha=max(alpha, 1e-6))
     y -= 1
     return w.astype(X.dtype), b
+
+
+class WrongInPredictAndOnTinyX(Ridge):
+    def fit(self, X, y):
+        self.coef_, self.intercept_ = ridge(X, y, alpha=max(self.alpha, 1e-6))
+
+    def predict(self, X):
+        return X @ self.coef_
 
 
 def never_quite_zero(X, y, alpha):
