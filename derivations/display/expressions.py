@@ -68,13 +68,17 @@ class Text:
     def comparison(self, relation: Basic) -> str:
         return self.symbols(_COMPARISONS[relation.rel_op])
 
+    def right(self, relation: Basic) -> str:
+        side = relation.rhs
+        return self(side[0] if isinstance(side, sympy.ImmutableMatrix) and len(side) == 1 else side)
+
     def __call__(self, node: Basic) -> str:
         parts = node.args
         match node:
             case sympy.Eq() if isinstance(node.lhs, nodes.Index) and node.rhs.is_Integer:
                 return f"{node.lhs.name} = {node.rhs}"
             case sympy.Rel():
-                return f"{self(node.lhs)} {self.comparison(node)} {self(node.rhs)}"
+                return f"{self(node.lhs)} {self.comparison(node)} {self.right(node)}"
             case sympy.Add():
                 first, *rest = map(self, terms_in_order(node))
                 minus = self.symbols("−")

@@ -1,6 +1,7 @@
 """Say what a claim's letters and signs mean, each once and before it is used."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
+from functools import cache
 from typing import TypeVar
 
 import sympy
@@ -92,13 +93,14 @@ def is_self_contained(definition: nodes.Definition) -> bool:
     return bool(definition.parameters) and all(isinstance(x, nodes.Size) for x in hidden)
 
 
-def _parts(node: Basic) -> Iterator[Basic]:
-    for root in (node, *(definition.body for definition in definitions(node))):
-        yield from sympy.preorder_traversal(root)
+@cache
+def _parts(node: Basic) -> frozenset[Basic]:
+    inside = [node.body] if isinstance(node, nodes.Definition) else node.args
+    return frozenset({node}).union(*map(_parts, inside))
 
 
 def _letters(statement: Basic) -> set[Basic]:
-    bound = {every.args[0] for every in statement.atoms(nodes.ForAll)}
+    bound = {every.args[0] for every in _parts(statement) if isinstance(every, nodes.ForAll)}
     parameters = {x for definition in definitions(statement) for x in definition.parameters}
     every = variables(statement) | bound | {x for x in parameters if x.is_Matrix}
     return {x for x in every if not isinstance(x, nodes.Index | nodes.Size)}

@@ -1,5 +1,6 @@
 """The order in which a person writes terms and factors. SymPy keeps neither."""
 
+from functools import cache
 from typing import Any
 
 import sympy
@@ -55,6 +56,7 @@ def _flattened(product: Expr) -> list[Expr]:
     return [factor for part in product.args for factor in _flattened(part)]
 
 
+@cache
 def _letters(node: Basic) -> list[str]:
     """The letters of the term of highest degree, each as often as it is multiplied in."""
     match node:
@@ -86,6 +88,7 @@ def _differences(node: Basic) -> int:
     return (1 + is_square) * sum(map(_differences, node.args))
 
 
+@cache
 def _spelling(node: Basic) -> tuple[object, ...]:
     """Breaks ties in the same way on every run."""
     return type(node).__name__, "" if node.args else str(node), tuple(map(_spelling, node.args))
@@ -97,6 +100,7 @@ def _is_value(factor: Expr) -> bool:
     return is_call or isinstance(factor, nodes.Gradient)
 
 
+@cache
 def _term_key(term: Expr) -> tuple[object, ...]:
     coefficient, above, _ = factors_in_order(term)
     letters = _letters(term)
@@ -115,6 +119,7 @@ def _term_key(term: Expr) -> tuple[object, ...]:
     )
 
 
+@cache
 def _factor_key(factor: Expr) -> tuple[object, ...]:
     base = factor.base if isinstance(factor, sympy.Pow) else factor
     letters = _letters(base)

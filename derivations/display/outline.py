@@ -100,7 +100,7 @@ def outline(claim: Claim, printer: Printer) -> Outline:
         conclusions=tuple(sentence(conclude(printer, each)) for each in derivation.conclusions),
         paragraphs=paragraphs(steps, printer, names),
         uses=claim.uses,
-        corrected_by=truth and outline(truth, printer),
+        corrected_by=outline(truth, printer) if truth else None,
     )
 
 
@@ -150,7 +150,7 @@ def _paragraphs(
         else:
             math = printer.math
             rows = (
-                Row(math.comparison(s.statement), math(s.statement.rhs), _why(s, printer))
+                Row(math.comparison(s.statement), math.right(s.statement), _why(s, printer))
                 for s in steps
             )
             yield Paragraph(*head, left=math(first.statement.lhs), rows=tuple(rows))

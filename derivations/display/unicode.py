@@ -17,6 +17,8 @@ _SIGNS = {
     "−": "-", "′": "'", "½": r"\frac{1}{2}", "𝟏": r"\mathbf{1}", "ℝ": r"\mathbb{R}",
     **{letter: rf"\{name} " for letter, name in _COMMANDS.items()},
 }  # fmt: skip
+_BEFORE_A_SIGN = r" (?=(?:[-+=<>]|\\[lgn]e) )"
+_BEFORE_A_FACTOR = r"|(?:(?<=[)}])|(?<=\)\^\\top)) (?=\(|\\left|\\operatorname|[A-Z])"
 
 
 @cache
@@ -35,16 +37,17 @@ def to_latex(mathematics: str) -> str:
     return re.sub(r" +(?=[ _^,)}])", "", text).strip()
 
 
-def pieces(latex: str) -> list[str]:
+def pieces(latex: str, between_factors: bool = False) -> list[str]:
     """Cut a formula where a line may break: before a sign that stands outside all brackets."""
+    breaks = _BEFORE_A_SIGN + (_BEFORE_A_FACTOR if between_factors else "")
+    allowed = {space.start() for space in re.finditer(breaks, latex)}
     found, depth, start = [], 0, 0
     for token in re.finditer(r"\\[a-zA-Z]+|.", latex):
         depth += token[0] in ("(", "[", "{", r"\begin", r"\lVert", r"\lvert")
         depth -= token[0] in (")", "]", "}", r"\end", r"\rVert", r"\rvert")
-        spaced = latex[token.start() - 1 : token.end() + 1] == f" {token[0]} "
-        if spaced and not depth and token[0] in (*"+-=<>", r"\le", r"\ge", r"\ne"):
-            found.append(latex[start : token.start() - 1])
-            start = token.start()
+        if not depth and token.start() in allowed:
+            found.append(latex[start : token.start()])
+            start = token.end()
     return [*found, latex[start:]]
 
 

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
-from sympy import Basic, ImmutableMatrix, MatrixSymbol, Rational
+from sympy import Basic, ImmutableMatrix, Rational, symbols
 
 from regproof import exact
 from regproof.derivations import calculus, elastic_net, lasso, losses, moments, ols, ridge
@@ -22,13 +22,12 @@ from regproof.derivations.proof.notation import (
     Inverse,
     Invertible,
     Not,
-    SquaredNorm,
-    Trace,
+    Scalar,
     define,
     dot,
     name,
 )
-from regproof.derivations.symbols import X, alpha, h, j, lam, p, rho, w, y
+from regproof.derivations.symbols import X, alpha, h, j, lam, rho, w, y
 
 
 @dataclass(frozen=True, repr=False)
@@ -57,8 +56,8 @@ def gradient(example: Example) -> None:
     example.check(Eq(Gradient(f(w), w), g), "differentiating entry by entry gives the same")
     example.compute(dot(h, g), "the change that the gradient predicts")
     example.compute(f(w + h) - f(w), "the true change")
-    example.compute(dot(h, A * h), "the term of second order is the difference")
-    example.need(example.at().holds(Eq(f(w + h) - f(w), dot(h, g) + dot(h, A * h))), "it is not")
+    example.compute(dot(h, A * h), "the term of second order")
+    example.check(Eq(f(w + h) - f(w), dot(h, g) + dot(h, A * h)), "it is all that was missed")
 
 
 def least_squares(example: Example) -> None:
@@ -131,15 +130,15 @@ def bias_for_variance(example: Example) -> None:
     $w$ is the true coefficient, and the expected squared error is bias squared plus variance."""
     _, plain = (each.rhs for each in moments.unbiased.derivation.conclusions)
     mean, spread = (each.rhs for each in moments.bias_variance.derivation.conclusions[:2])
-    b, V = MatrixSymbol("b", p, 1), MatrixSymbol("V", p, p)
+    b, V = symbols("b V")
     example.let({X: [[1], [2]], w: [1], sigma: 2, lam: 4})
     example.compute(plain, "the variance of least squares, which has no bias", moments.unbiased)
     example.compute(mean, "the mean of ridge", moments.bias_variance)
-    example.call(b, example.value(mean - w), "its bias: the mean less $w$")
-    example.call(V, example.value(spread), "its variance", moments.bias_variance)
-    error = SquaredNorm(b) + Trace(V)
+    example.call(b, example.value(Scalar(mean - w)), "its bias: the mean less $w$")
+    example.call(V, example.value(Scalar(spread)), "its variance", moments.bias_variance)
+    error = b**2 + V
     example.compute(error, "its expected squared error")
-    example.check(error < Trace(plain), "ridge wins")
+    example.check(error < Scalar(plain), "less than that of least squares")
 
 
 def _minimiser(example: Example) -> Basic:

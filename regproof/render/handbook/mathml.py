@@ -8,9 +8,11 @@ from xml.etree import ElementTree
 from latex2mathml.converter import convert
 from markupsafe import Markup
 
-from regproof.derivations.display.unicode import pieces
+from regproof.derivations.display.unicode import pieces, width
 
-_ACCENTS = {"^": "\u0302", "~": "\u0303", "¯": "\u0304"}
+_ACCENTS = {"^": "ˆ", "~": "˜", "¯": "¯"}
+# In letters: a short formula is never broken, and a long term is broken between its factors too.
+_SHORT, _LONG = 16, 24
 _UNSPACED = set("‖|∂∇∞/⊤")
 _BEFORE_A_SIGN = set("([{,=<>≤≥≠∈←")
 
@@ -38,7 +40,10 @@ def prose(text: str, display: bool = False) -> Markup:
 
 
 def _pieces(latex: str, display: bool) -> list[str]:
-    return [_element(piece, display) for piece in pieces(latex)]
+    if width(latex) <= _SHORT:
+        return [_element(latex, display)]
+    terms = (pieces(term, between_factors=width(term) > _LONG) for term in pieces(latex))
+    return [_element(piece, display) for term in terms for piece in term]
 
 
 @cache

@@ -1,5 +1,7 @@
 """Draw the panels of the figures. Every fit, path and loss comes from `regproof.impl`."""
 
+from typing import Literal
+
 import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import NDArray
@@ -7,6 +9,7 @@ from numpy.typing import NDArray
 from regproof import impl
 
 Array = NDArray[np.float64]
+Corner = Literal["best", "lower left", "upper right"]
 # Okabe and Ito's colours, which colour-blind readers can tell apart. Dashes do it in grey.
 BLUE, RED, GREEN, ORANGE, PURPLE, GREY = (
     "#0072b2",
@@ -178,7 +181,7 @@ def _log_scale(axes: Axes) -> None:
     axes.minorticks_off()
 
 
-def _finish(axes: Axes, x: str, y: str, legend: str = "best") -> None:
+def _finish(axes: Axes, x: str, y: str, legend: Corner = "best") -> None:
     axes.set(xlabel=x, ylabel=y)
     axes.spines[["top", "right"]].set_visible(False)
     axes.legend(loc=legend, frameon=False, fontsize="small", labelspacing=0.25, handletextpad=0.3)
