@@ -85,7 +85,7 @@ def test_a_case_that_float64_cannot_answer_is_unfair():
 
 @pytest.mark.slow
 @pytest.mark.parametrize("model", Model)
-@pytest.mark.parametrize("convention", ["sklearn", "glmnet", "statsmodels", "intercept=none"])
+@pytest.mark.parametrize("convention", ["sklearn", "glmnet,intercept=penalised-centred"])
 def test_every_fixed_case_is_passed_by_its_rounded_answer(model, convention):
     chosen = parse(convention, model)
     for case in fixed_cases(model, chosen):

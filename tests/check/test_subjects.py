@@ -72,6 +72,7 @@ def test_a_file_may_have_the_name_of_a_module_that_is_loaded(tmp_path):
         ("is_killed", Kind.CRASH, "ended by signal 9"),
         ("exits", Kind.CRASH, r"giving up \x1b[2J"),
         ("floods", Kind.FLOOD, "over 16 MB"),
+        ("returns_text", Kind.EXCEPTION, "the fit gave a str"),
         ("returns_too_many", Kind.MALFORMED, "where 2 is due"),
     ],
 )

@@ -282,15 +282,17 @@ def flat(values: Any) -> list[float]:
     return [float(value) for value in np.asarray(values, dtype=float).ravel()]
 
 
-def respond(subject: Estimator | Function, request: Json) -> Json:
+def respond(subject: Estimator | Function, request: Json, is_first: bool) -> Json:
     random.seed(0)
     np.random.seed(0)
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
         try:
             reply = subject.answer(request)
-        except Unusable:
-            raise
+        except Unusable as error:
+            if is_first:
+                raise
+            reply = {"exception": f"no error, but {error}"}
         except Exception as error:
             # An error that only stumbles over the subject's own NaN is no clear refusal.
             clear = is_deliberate(error) and not any(map(is_about_nan, caught))
@@ -314,7 +316,11 @@ def is_deliberate(error: Exception) -> bool:
         trace = trace.tb_next
     if trace is None or isinstance(error, SLIPS):
         return False
-    raised = dis.opname[trace.tb_frame.f_code.co_code[trace.tb_lasti]] == "RAISE_VARARGS"
+    code = trace.tb_frame.f_code
+    # Cython's frames have no bytecode to look at.
+    raised = code.co_filename.endswith((".pyx", ".pxi", ".tp")) or (
+        dis.opmap["RAISE_VARARGS"] in code.co_code[trace.tb_lasti : trace.tb_lasti + 1]
+    )
     from_numpy = trace.tb_frame.f_globals.get("__name__", "").startswith("numpy.")
     return isinstance(error, np.linalg.LinAlgError) or (raised and not from_numpy)
 
@@ -366,8 +372,8 @@ def main() -> None:
     try:
         subject = prepare(json.loads(requests.readline()))
         send({})
-        for line in requests:
-            send(respond(subject, json.loads(line)))
+        for count, line in enumerate(requests):
+            send(respond(subject, json.loads(line), count == 0))
     except Unusable as error:
         send({"unusable": str(error)})
     os._exit(0)  # an orderly exit takes scikit-learn half a second

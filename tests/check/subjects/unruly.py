@@ -62,6 +62,11 @@ def returns_too_many():
 
 
 @_on_one_row
+def returns_text():
+    return "singular"
+
+
+@_on_one_row
 def refuses():
     raise ValueError("two rows are needed")
 
