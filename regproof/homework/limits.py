@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from regproof.errors import InputError
 
 MAX_BYTES = 200_000
-MAX_FORMULAS = 2_000
+MAX_MATHS_TOKENS = 30_000
+MAX_FORMULAS = 1_000
 MAX_FORMULA_TOKENS = 2_000
 MAX_NESTING = 30
 MAX_MACRO_TOKENS = 200_000

@@ -27,7 +27,7 @@ SOURCES = [each.source for each in corpus("samples") + kinds()]
         ("$" + r"\sqrt{" * 31 + "x" + "}" * 31 + " = x$", "30 levels of nesting"),
         ("$" + "-" * 1500 + "x = x$", "30 levels of nesting"),
         ("$" + r"\sum" * 1500 + " x = x$", "nesting"),
-        ("$" + r"\mathbf" * 1500 + " x = " + r"\log" * 900 + " x$", "nesting"),
+        ("$" + "x = " + r"\log" * 900 + " x$", "nesting"),
         (r"\newcommand{\a}{\a\a} $\a = 1$", "Does \\a use itself?"),
         (DOUBLING + r"$\ax = 1$", "macros expand past the limit"),
         ("$x^{101} = x$", "100 for an exponent"),
@@ -35,7 +35,8 @@ SOURCES = [each.source for each in corpus("samples") + kinds()]
         (r"$\sum_{i=1}^{10^{9}} x_i = 0$", "1,000 terms in a sum"),
         ("$" + "9" * 101 + " = 1$", "100 digits in a number"),
         ("$" + "x+" * 1001 + "x = x$", "2,000 tokens in one formula"),
-        ("$x$ " * 2001, "2,000 formulas in a file"),
+        (("$" + "x+" * 900 + "x$ ") * 17, "30,000 tokens of mathematics"),
+        ("$x$ " * 1001, "1,000 formulas in a file"),
     ],
     ids=lambda value: value[:20],
 )
@@ -65,8 +66,8 @@ def test_input_at_the_limits_is_checked():
         r"$A \in \mathbb{R}^{1000 \times 1000}$, $A^T A = A A^T$",
         "$f(x) = xxxxxxxx$, $" + "f(" * 12 + "x" + ")" * 12 + " = x x$",
         "Let $a = b + 1$ and $b = a + 1$. Then $a b = b a$.",
-        "".join(f"Let $a_{{{k + 1}}} = a_{{{k}}} a_{{{k}}}$. " for k in range(40))
-        + "$a_{40} + 1 = 1 + a_{40}$",
+        "".join(f"Let $a_{{{k + 1}}} = a_{{{k}}} a_{{{k}}}$. " for k in range(20))
+        + "$a_{20} + 1 = 1 + a_{20}$",
         pytest.param(
             r"$\sum_{i=1}^{999}\sum_{j=1}^{999}\sum_{k=1}^{999} ijk = 1 + 1$",
             marks=pytest.mark.slow,

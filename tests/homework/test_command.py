@@ -108,6 +108,8 @@ def test_the_derivations_that_regproof_shows_are_accepted(regproof, saved, claim
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("claim", sorted(set(catalogue.ids()) - set(ACCEPTED)))
+@pytest.mark.parametrize(
+    "claim", sorted({claim.id for claim in (*catalogue.THEOREMS, *catalogue.MYTHS)} - set(ACCEPTED))
+)
 def test_no_derivation_that_regproof_shows_is_called_wrong(regproof, saved, claim):
     assert verdict_on_shown(regproof, saved, claim) != "wrong"

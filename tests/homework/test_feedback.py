@@ -75,7 +75,7 @@ def test_a_mismatch_of_shapes_is_put_in_words():
 def test_every_derivation_that_feedback_can_name_exists():
     named = set(re.findall(r'"([a-z-]+/[a-z-]+)"', Path(topics.__file__).read_text("utf-8")))
     assert len(named) > 15
-    assert named <= set(catalogue.ids())
+    assert named <= {claim.id for claim in (*catalogue.THEOREMS, *catalogue.MYTHS)}
 
 
 def test_an_error_is_blamed_once_and_a_second_error_is_blamed_too():

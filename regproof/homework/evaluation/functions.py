@@ -51,8 +51,12 @@ def _least(*candidates: Number) -> Number:
     return -_greatest(*(-candidate for candidate in candidates))
 
 
+def _order(one: Number, other: Number) -> int:
+    return sign(one - other)
+
+
 def _median(value: Value) -> Number:
-    ordered = sorted(entries(value), key=cmp_to_key(lambda one, other: sign(one - other)))
+    ordered = sorted(entries(value), key=cmp_to_key(_order))
     return (ordered[len(ordered) // 2] + ordered[(len(ordered) - 1) // 2]) * fmpq(1, 2)
 
 

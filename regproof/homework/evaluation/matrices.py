@@ -36,7 +36,7 @@ def shape_of(value: Value) -> tuple[int, ...]:
 
 
 def identity(order: int) -> Matrix:
-    return np.identity(order, dtype=object) * fmpq(1)
+    return as_matrix(np.identity(order, dtype=object) * fmpq(1))
 
 
 def transpose(value: Value) -> Value:

@@ -1,7 +1,7 @@
 """Exact means and covariances of polynomials in a random vector, from its first two moments."""
 
 from collections.abc import Callable
-from itertools import product
+from itertools import pairwise, product
 
 import numpy as np
 from flint import fmpq
@@ -63,9 +63,7 @@ def _degree(of: Function, mean: Matrix) -> int:
     )
     values = [of(mean + direction * fmpq(step)) for step in range(-1, 3)]
     for degree in range(3):
-        values = [
-            subtract(later, earlier) for earlier, later in zip(values, values[1:], strict=False)
-        ]
+        values = [subtract(later, earlier) for earlier, later in pairwise(values)]
         if all(map(is_zero, values)):
             return degree
     return 3

@@ -82,7 +82,7 @@ class Interval:
     def __sub__(self, other: Number) -> Number:
         return self + -other
 
-    def __rsub__(self, other: Number) -> "Interval":
+    def __rsub__(self, other: Number) -> Number:
         return -self + other
 
     __radd__, __rmul__ = __add__, __mul__

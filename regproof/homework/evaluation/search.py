@@ -54,9 +54,9 @@ def optimum(
                 return point
     for low, high in _BRACKETS if size == 1 else ():
         with suppress(Undefined):
-            point = _bisected(objective, low, high)
-            if _is_optimal(objective, [point], sense, has_kinks):
-                return [arb(point, 2 * _STEP)]
+            turn = _bisected(objective, low, high)
+            if _is_optimal(objective, [turn], sense, has_kinks):
+                return [arb(turn, 2 * _STEP)]
     raise Undefined(f"no {sense or 'min'}imum of the objective was found")
 
 

@@ -13,7 +13,8 @@ from regproof.homework.structure import OF_SQUARE_MATRICES, Structure
 
 def _reflection(vector: Matrix) -> Matrix:
     """An orthogonal matrix of fractions."""
-    return identity(len(vector)) - vector @ vector.T * (2 * reciprocal((vector.T @ vector)[0, 0]))
+    scale = 2 * reciprocal((vector.T @ vector)[0, 0])
+    return as_matrix(identity(len(vector)) - vector @ vector.T * scale)
 
 
 def _orthonormal(matrix: Matrix) -> Matrix:
@@ -31,15 +32,14 @@ def _centred(matrix: Matrix) -> Matrix:
 
 def _of_unit_length(matrix: Matrix) -> Matrix:
     if matrices.is_zero(matrix.sum(axis=0)):  # stay centred, at the price of a root
-        return matrix * entrywise(
-            lambda s: reciprocal(square_root(s)), (matrix * matrix).sum(axis=0)
-        )
+        lengths = entrywise(square_root, (matrix * matrix).sum(axis=0))
+        return as_matrix(matrix * entrywise(reciprocal, lengths))
     return np.hstack([_reflection(matrix[:, [j]])[:, :1] for j in range(matrix.shape[1])])
 
 
 def _projection(matrix: Matrix) -> Matrix:
     basis = matrix[:, : max(1, len(matrix) // 2)]
-    return basis @ as_matrix(matrices.pseudoinverse(basis))
+    return as_matrix(basis @ as_matrix(matrices.pseudoinverse(basis)))
 
 
 def _positive(matrix: Matrix) -> Matrix:
@@ -47,7 +47,7 @@ def _positive(matrix: Matrix) -> Matrix:
 
 
 def _root_of_rows(matrix: Matrix) -> Matrix:
-    return matrix * square_root(fmpq(len(matrix)))
+    return as_matrix(matrix * square_root(fmpq(len(matrix))))
 
 
 # In the order in which they are applied, so that a later one keeps the earlier ones.

@@ -8,7 +8,7 @@ from regproof.homework.expression import BLANK, ONE, TWO, ZERO, Expr, Op, node, 
 from regproof.homework.judging.context import Context
 from regproof.homework.limits import CannotCheck
 from regproof.homework.meaning.conventions import DESIGNS, NOISES, RESPONSES
-from regproof.homework.meaning.scope import Definition, Head
+from regproof.homework.meaning.heads import Definition, Head
 from regproof.homework.names import ONES, is_marked, letter
 from regproof.homework.reading import cues
 from regproof.homework.reading.statement import Statement
@@ -48,7 +48,7 @@ class Background:
             self._read_predicate(first.unindexed.name, statement)
 
     def _read_predicate(self, name: str, statement: Statement) -> None:
-        """ "v minimises L" or "m is a median" may be all that makes a later line true."""
+        """Words such as "m is a median" may be all that makes a later line true."""
         context = self.context
         is_optimal = cues.SAYS_IT_IS_OPTIMAL.match(statement.after)
         is_known = name in (*DESIGNS, *RESPONSES) or letter(name) == ONES

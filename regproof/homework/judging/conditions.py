@@ -8,7 +8,7 @@ from regproof.homework.expression import ONE, ZERO, Expr, Op, compare, node
 from regproof.homework.judging.context import Context
 from regproof.homework.limits import CannotCheck
 from regproof.homework.meaning.conventions import POSITIVE
-from regproof.homework.meaning.scope import head_of
+from regproof.homework.meaning.heads import head_of
 from regproof.homework.names import letter
 from regproof.homework.reading import cues
 from regproof.homework.reading.statement import Statement
@@ -146,7 +146,7 @@ class Conditions:
         )
 
     def _may_change(self, condition: Expr) -> bool:
-        """ "For λ > 0" opens no case: it is meant throughout."""
+        """A bound such as λ > 0 opens no case: it is meant throughout."""
         names = condition.symbols() - self.context.conventions.sizes
         return any(letter(name) not in POSITIVE for name in names)
 

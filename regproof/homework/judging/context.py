@@ -12,6 +12,7 @@ from regproof.homework.meaning.conventions import Conventions
 from regproof.homework.meaning.mismatch import Mismatch
 from regproof.homework.meaning.scope import Scope
 from regproof.homework.meaning.setting import Setting
+from regproof.homework.meaning.unknowns import unknowns
 from regproof.homework.names import capital, letter, unmarked
 from regproof.homework.reading import cues
 
@@ -72,7 +73,7 @@ class Context:
     conventions: Conventions
     scope: Scope
     setting: Setting
-    budget: Budget = field(default_factory=Budget)
+    budget: Budget
     facts: list[Expr] = field(default_factory=list)  # hold from here on
     case: list[Expr] = field(default_factory=list)  # hold until the next case
     lapsed: list[Expr] = field(default_factory=list)  # equations that were supposed for a while
@@ -83,6 +84,12 @@ class Context:
     used: set[str] = field(default_factory=set)  # names that have stood in a claim
     is_solving: bool = False  # whether a derivative has been set to zero
 
+    def start_line(self) -> None:
+        """A line is charged for all that it must be read against, which bounds a long file."""
+        self.budget.start_line()
+        stated = (self.scope.definitions, self.problems, self.facts, self.case)
+        self.budget.spend(20 * sum(map(len, stated)))
+
     def pose(self, problem: Problem) -> None:
         self.problems.append(problem)
         self.is_solving, self.eliminated = False, {}
@@ -91,7 +98,9 @@ class Context:
         objective = self.scope.expand(problem.objective)
         is_a_loss = objective.is_piecewise and not cues.MAXIMISES.search(self.conventions.prose)
         sense = problem.sense or "min" * is_a_loss
-        return Posed(problem, objective, self.scope.unknowns(objective, problem.parameters), sense)
+        return Posed(
+            problem, objective, unknowns(self.conventions, objective, problem.parameters), sense
+        )
 
     def problem_about(self, names: Iterable[str]) -> Posed | None:
         """The latest problem in one of these variables that is not a mere term of another."""

@@ -21,8 +21,8 @@ from regproof.homework.judging.in_words import judge_named_result
 from regproof.homework.judging.link import Link
 from regproof.homework.limits import CannotCheck
 from regproof.homework.meaning.conventions import COEFFICIENTS, NOISES, POSITIVE, RESPONSES
+from regproof.homework.meaning.heads import Definition, Head, head_of
 from regproof.homework.meaning.mismatch import Mismatch
-from regproof.homework.meaning.scope import Definition, Head, head_of
 from regproof.homework.meaning.shapes import infer
 from regproof.homework.names import BAR, ONES, is_marked, letter
 from regproof.homework.reading import cues

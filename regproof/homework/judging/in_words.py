@@ -11,7 +11,7 @@ from regproof.homework.judging.decision import Decider
 from regproof.homework.judging.link import Link
 from regproof.homework.limits import CannotCheck
 from regproof.homework.meaning.conventions import COEFFICIENTS
-from regproof.homework.meaning.scope import Head, head_of
+from regproof.homework.meaning.heads import Head, head_of
 from regproof.homework.names import is_marked, letter
 from regproof.homework.reading import cues
 from regproof.homework.reading.statement import Statement
@@ -31,8 +31,8 @@ def judge_lone_formula(
     link = Link(statement, statement.line, BLANK, "=", expr)
     has_coefficient = any(letter(name) in COEFFICIENTS for name in expr.symbols())
     is_minimised = has_coefficient and cues.MINIMISES.search(words) and not context.problems
-    is_result = statement.follows(cues.BEFORE_A_RESULT) and cues.NAMES_A_RESULT.search(words)
-    is_result = is_result and not cues.QUALIFIES.match(statement.after)
+    is_named = cues.NAMES_A_RESULT.search(words) and not cues.QUALIFIES.match(statement.after)
+    is_result = is_named and statement.follows(cues.BEFORE_A_RESULT)
     if statement.follows(cues.BEFORE_AN_OBJECTIVE) or (is_minimised and not is_result):
         context.pose(Problem(expr, statement.line))
         return Step(statement.line, Role.PROBLEM, spell(expr), Status.GIVEN)

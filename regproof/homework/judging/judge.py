@@ -14,9 +14,10 @@ from regproof.homework.judging.definitions import Definer
 from regproof.homework.judging.doubts import MAY_BE_A_CONDITION
 from regproof.homework.judging.in_words import judge_lone_formula
 from regproof.homework.judging.link import Link
-from regproof.homework.limits import CannotCheck
+from regproof.homework.limits import Budget, CannotCheck
 from regproof.homework.meaning.conventions import COEFFICIENTS, conventions_of
-from regproof.homework.meaning.scope import Scope, head_of
+from regproof.homework.meaning.heads import head_of
+from regproof.homework.meaning.scope import Scope
 from regproof.homework.meaning.setting import Setting
 from regproof.homework.names import letter
 from regproof.homework.reading import cues
@@ -44,7 +45,10 @@ def judge(document: Document) -> tuple[Step, ...]:
 class _Judge:
     def __init__(self, document: Document) -> None:
         conventions = conventions_of(document)
-        self._context = Context(conventions, Scope(conventions), Setting(conventions))
+        budget = Budget()
+        self._context = Context(
+            conventions, Scope(conventions, budget), Setting(conventions), budget
+        )
         self._background = Background(self._context)
         self._conditions = Conditions(self._context)
         self._decider = Decider(self._context)
@@ -58,13 +62,13 @@ class _Judge:
         self._mentioned: list[Expr] = []
 
     def steps_of(self, statement: Statement) -> Iterator[Step]:
-        self._context.budget.start_line()
-        self._background.read_words(statement)
-        self._conditions.read_words(statement)
-        self._context.is_solving |= statement.follows(cues.SETS_TO_ZERO)
-        if statement.is_a_range or statement.explains_a_phrase:
-            return
         try:
+            self._context.start_line()
+            self._background.read_words(statement)
+            self._conditions.read_words(statement)
+            self._context.is_solving |= statement.follows(cues.SETS_TO_ZERO)
+            if statement.is_a_range or statement.explains_a_phrase:
+                return
             step = self._of_the_whole(statement)
         except CannotCheck as reason:
             step = self._unread(statement, statement.sides[0], str(reason))
@@ -106,8 +110,8 @@ class _Judge:
         elif statement.display and self._displayed_chain:
             self._chain = self._displayed_chain
         for relation, side in zip(statement.relations, statement.sides[1:], strict=True):
-            self._context.budget.start_line()
             try:
+                self._context.start_line()
                 link = self._link(statement, relation, side)
                 step = self._of_a_link(link)
             except CannotCheck as reason:
@@ -147,9 +151,9 @@ class _Judge:
             self._conditions.noted_a_fact()
             return link.step(Role.ASSUMPTION, Status.GIVEN)
         if problems.is_about_the_objective(link, context):
-            step = self._of_a_link(replace(link, left=link.left.args[0]))
+            of_the_objective = self._of_a_link(replace(link, left=link.left.args[0]))
             context.pose(problems.problem_of(link.left, link.line))
-            return step
+            return of_the_objective
         if updates.is_update(link, context):
             return updates.judge_update(link, decider)
         if step := problems.judge_optimum(link, decider) or self._definer.define(link):

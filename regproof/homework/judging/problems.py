@@ -6,7 +6,7 @@ from regproof.homework.expression import BLANK, ZERO, Expr, Op, symbol, symbols_
 from regproof.homework.judging.context import Context, Problem
 from regproof.homework.judging.decision import Decider
 from regproof.homework.judging.link import Link
-from regproof.homework.meaning.scope import Definition, head_of
+from regproof.homework.meaning.heads import Definition, head_of
 from regproof.homework.names import is_marked
 from regproof.homework.reading import cues
 from regproof.homework.report import Role, Status, Step
@@ -21,7 +21,7 @@ def problem_of(optimum: Expr, line: int) -> Problem:
 
 
 def is_about_the_objective(link: Link, context: Context) -> bool:
-    """ "min J(w) = ‖y − Xw‖²" gives a formula for J, not for its minimum."""
+    """People write min J(w) = ‖y − Xw‖² to give a formula for J, not for its minimum."""
     if link.left.op is not Op.OPTIMUM or link.right.op is Op.OPTIMUM:
         return False
     variables = problem_of(link.left, link.line).parameters

@@ -24,6 +24,7 @@ from regproof.homework.judging.context import Context, Posed
 from regproof.homework.judging.link import Link
 from regproof.homework.judging.trial import Claim, Optimum
 from regproof.homework.limits import CannotCheck
+from regproof.homework.meaning.unknowns import unknowns
 from regproof.homework.names import is_marked, letter, unmarked
 from regproof.homework.reading import cues
 from regproof.homework.report import Role
@@ -209,7 +210,7 @@ class _Readings:
     def _up_to_a_constant(self, plain: Claim) -> Reading:
         """Each side changes alike when the variables are doubled."""
         posed = self._posed
-        variables = posed.variables if posed else self._context.scope.unknowns(self._right)
+        variables = posed.variables if posed else unknowns(self._context.conventions, self._right)
         if not variables:
             raise CannotCheck("it is not clear what the constant is independent of")
         doubled = [part for variable in variables for part in (variable, product(TWO, variable))]
@@ -244,11 +245,11 @@ class _Readings:
     def _case(self) -> list[Expr]:
         """A formula that has cases of its own, or says when it holds, leaves the current case."""
         case, trailing = self._context.case, self._link.conditions
-        unknowns = self._posed.names if self._posed else set()
+        varied = self._posed.names if self._posed else set()
         is_explicit = self._left.is_variable
         if self._link.right.has(Op.CASES) or (is_explicit and self._right.has_branches):
-            return [each for each in case if each.name == "=" and not each.symbols() & unknowns]
-        if is_explicit and trailing and not symbols_in(trailing) & unknowns:
+            return [each for each in case if each.name == "=" and not each.symbols() & varied]
+        if is_explicit and trailing and not symbols_in(trailing) & varied:
             return []
         return case
 

@@ -21,6 +21,7 @@ from regproof.homework.judging.trial import Claim, holds
 from regproof.homework.limits import CannotCheck
 from regproof.homework.meaning.mismatch import Mismatch
 
+_REMEMBERED = 12
 _HALF = node(Op.DIVIDE, ONE, TWO)
 
 
@@ -42,7 +43,11 @@ class Blame:
 def blame(claim: Claim, slips: Sequence[Slip], context: Context) -> Blame | None:
     """The earlier line that explains a false claim, or that may. None if the error is new."""
     names = claim.left.symbols() | claim.right.symbols()
-    related = [slip for slip in slips if names & (slip.left.symbols() | slip.right.symbols())]
+    related = [
+        slip
+        for slip in slips[-_REMEMBERED:]
+        if names & (slip.left.symbols() | slip.right.symbols())
+    ]
     is_new = False
     for slip in reversed(related[-3:]):
         for believed, is_decisive in _as_believed(claim, slip, related):

@@ -95,7 +95,7 @@ class Assignment:
         dimensions.default(COLUMNS, (conventions.features,))
 
     def says(self, expr: Expr, shape: Shape) -> str:
-        """ "Xᵀy is p×1"."""
+        """For example, "Xᵀy is p×1"."""
         conventions = self.setting.conventions
         names = {ROWS[0]: conventions.samples, COLUMNS[0]: conventions.features}
         rows, columns = (

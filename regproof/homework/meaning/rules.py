@@ -202,7 +202,8 @@ class Rules:
             elif self._dimensions.unify(shape[1], right[0]):
                 shape = shape[0], right[1]
             else:
-                says = f"{self._says(product(*expr.args[:position]), shape)} and {self._says(written, right)}"
+                so_far = product(*expr.args[:position])
+                says = f"{self._says(so_far, shape)} and {self._says(written, right)}"
                 raise Mismatch(f"{says}, so they cannot be multiplied", _NO_PRODUCT)
             factors.append(factor)
         return product(*factors), shape

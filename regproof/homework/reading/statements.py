@@ -1,12 +1,18 @@
 """Read a file as a list of statements."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from regproof.homework.expression import Expr, function
-from regproof.homework.limits import MAX_FORMULA_TOKENS, MAX_FORMULAS, CannotCheck, past_limit
+from regproof.homework.limits import (
+    MAX_FORMULA_TOKENS,
+    MAX_FORMULAS,
+    MAX_MATHS_TOKENS,
+    CannotCheck,
+    past_limit,
+)
 from regproof.homework.reading import cues, layout
 from regproof.homework.reading.arrangement import arranged
 from regproof.homework.reading.document import Maths, Prose, passages
@@ -28,10 +34,7 @@ class Document:
 
 
 def read_document(source: str, latex: bool) -> Document:
-    parts = [
-        part if isinstance(part, Prose) else replace(part, tokens=tidy(part.tokens))
-        for part in passages(source, latex)
-    ]
+    parts = list(_tidied(passages(source, latex)))
     prose = [part for part in parts if isinstance(part, Prose)]
     tokens = [token for part in parts if isinstance(part, Maths) for token in part.tokens]
     summed = re.findall(r"[∑∏]_\{?([a-z])", text_of(tokens))
@@ -42,6 +45,18 @@ def read_document(source: str, latex: bool) -> Document:
         frozenset(token.text for token in tokens if token.kind is Kind.BOLD),
         dict(_passed_over(prose)),
     )
+
+
+def _tidied(parts: Iterable[Prose | Maths]) -> Iterator[Prose | Maths]:
+    count = 0
+    for part in parts:
+        if isinstance(part, Maths):
+            count += sum(not token.text.isspace() for token in part.tokens) or 1
+            if count > MAX_MATHS_TOKENS:
+                line = part.tokens[0].line if part.tokens else 1
+                raise past_limit("tokens of mathematics in a file", MAX_MATHS_TOKENS, line)
+            part = replace(part, tokens=tidy(part.tokens))
+        yield part
 
 
 def _passed_over(prose: Sequence[Prose]) -> Iterator[tuple[int, str]]:

@@ -5,6 +5,10 @@ import unicodedata
 from regproof.homework.names import BAR, HAT, TILDE
 
 
+def _words(listed: str) -> frozenset[str]:
+    return frozenset(listed.split())
+
+
 def _table(spellings: dict[str, str]) -> dict[str, str]:
     return {each: meant for meant, written in spellings.items() for each in written.split()}
 
@@ -107,148 +111,32 @@ FUNCTIONS = _table(
 )
 
 # Read as one name even when typed without \text.
-BARE_WORDS = [
-    "argmin",
-    "argmax",
-    "RMSE",
-    "MSE",
-    "MAE",
-    "RSS",
-    "SSE",
-    "SSR",
-    "SST",
-    "TSS",
-    "ESS",
-    "sign",
-    "sgn",
-    "trace",
-    "Loss",
-    "loss",
-    "Cost",
-    "cost",
-    "const",
-    "Bias",
-    "Var",
-    "Cov",
-    "diag",
-    "rank",
-    "soft",
-    "min",
-    "max",
-    "exp",
-    "log",
-    "tr",
-    "Tr",
-]
+BARE_WORDS = sorted(
+    _words(
+        """argmin argmax RMSE MSE MAE RSS SSE SSR SST TSS ESS sign sgn trace Loss loss Cost cost
+    const Bias Var Cov diag rank soft min max exp log tr Tr"""
+    ),
+    key=lambda word: (-len(word), word),
+)
 
 # Inside \text, these are prose even when they stand alone.
-CONNECTIVES = frozenset(
-    [
-        "if",
-        "for",
-        "and",
-        "or",
-        "where",
-        "so",
-        "since",
-        "otherwise",
-        "else",
-        "when",
-        "with",
-        "then",
-        "thus",
-        "hence",
-        "because",
-        "as",
-        "gives",
-        "therefore",
-        "iff",
-        "let",
-        "using",
-        "by",
-        "at",
-        "but",
-        "while",
-        "whenever",
-        "provided",
-        "giving",
-    ]
+CONNECTIVES = _words(
+    r"""if for and or where so since otherwise else when with then thus hence because as gives
+    therefore iff let using by at but while whenever provided giving"""
 )
 
-IGNORED = frozenset(
-    [
-        r"\left",
-        r"\right",
-        r"\middle",
-        r"\big",
-        r"\Big",
-        r"\bigg",
-        r"\Bigg",
-        r"\bigl",
-        r"\bigr",
-        r"\Bigl",
-        r"\Bigr",
-        r"\biggl",
-        r"\biggr",
-        r"\Biggl",
-        r"\Biggr",
-        r"\bigm",
-        r"\,",
-        r"\;",
-        r"\:",
-        r"\!",
-        r"\>",
-        r"~",
-        r"\displaystyle",
-        r"\textstyle",
-        r"\scriptstyle",
-        r"\limits",
-        r"\nolimits",
-        r"\nonumber",
-        r"\notag",
-        r"\thinspace",
-        r"\enspace",
-        r"\qed",
-        r"\qedhere",
-        r"\square",
-        r"\blacksquare",
-        r"\Box",
-        r"\checkmark",
-        r"\hfill",
-        r"\small",
-        r"\large",
-        r"\Large",
-        r"\allowbreak",
-        r"\rm",
-        r"\it",
-        r"\sf",
-        r"\cal",
-        r"\bf",
-        r"\hline",
-        r"\mathstrut",
-        r"\xspace",
-    ]
+IGNORED = _words(
+    r"""\left \right \middle \big \Big \bigg \Bigg \bigl \bigr \Bigl \Bigr \biggl \biggr \Biggl
+    \Biggr \bigm \, \; \: \! \> ~ \displaystyle \textstyle \scriptstyle \limits \nolimits
+    \nonumber \notag \thinspace \enspace \qed \qedhere \square \blacksquare \Box \checkmark
+    \hfill \small \large \Large \allowbreak \rm \it \sf \cal \bf \hline \mathstrut \xspace"""
 )
-TAKES_AN_IGNORED_ARGUMENT = frozenset([r"\tag", r"\hspace", r"\vspace"])
-BOLD_FONTS = frozenset(
-    [r"\mathbf", r"\boldsymbol", r"\bm", r"\pmb", r"\bold", r"\vec", r"\mathbfit", r"\symbf"]
-)
-OTHER_FONTS = frozenset([r"\mathcal", r"\mathscr", r"\mathfrak", r"\mathnormal"])
-UPRIGHT_FONTS = frozenset([r"\mathrm", r"\mathsf", r"\mathit", r"\mathtt", r"\operatorname"])
-TEXT_FONTS = frozenset(
-    [
-        r"\text",
-        r"\textrm",
-        r"\textit",
-        r"\textbf",
-        r"\textsf",
-        r"\texttt",
-        r"\textsc",
-        r"\textup",
-        r"\textnormal",
-        r"\mbox",
-        r"\intertext",
-        r"\shortintertext",
-    ]
+TAKES_AN_IGNORED_ARGUMENT = _words(r"""\tag \hspace \vspace""")
+BOLD_FONTS = _words(r"""\mathbf \boldsymbol \bm \pmb \bold \vec \mathbfit \symbf""")
+OTHER_FONTS = _words(r"""\mathcal \mathscr \mathfrak \mathnormal""")
+UPRIGHT_FONTS = _words(r"""\mathrm \mathsf \mathit \mathtt \operatorname""")
+TEXT_FONTS = _words(
+    r"""\text \textrm \textit \textbf \textsf \texttt \textsc \textup \textnormal \mbox
+    \intertext \shortintertext"""
 )
 BLACKBOARD = {"R": "ℝ", "E": "𝔼", "V": "𝕍", "1": "𝟙"}
