@@ -79,8 +79,8 @@ CHAPTERS = (
         (
             "The elastic net charges both penalties: $α$ sets their strength, and $ρ$ is the "
             "lasso's share. The absolute value still makes exact zeros.",
-            "The square adds what the lasso lacks. The objective curves upwards in every "
-            "direction, so it has only one minimiser, and columns that are alike must share "
+            "The square adds what the lasso lacks. While $ρ < 1$, the objective curves upwards in "
+            "every direction, so it has only one minimiser, and columns that are alike must share "
             "their weight.",
         ),
         examples.shared_weight,

@@ -43,7 +43,9 @@ def _pieces(latex: str, display: bool) -> list[str]:
     if width(latex) <= _SHORT:
         return [_element(latex, display)]
     terms = (pieces(term, between_factors=width(term) > _LONG) for term in pieces(latex))
-    return [_element(piece, display) for term in terms for piece in term]
+    first, *rest = (piece for term in terms for piece in term)
+    spaced = (rf"\,{piece}" if piece.startswith(r"\operatorname") else piece for piece in rest)
+    return [_element(piece, display) for piece in (first, *spaced)]
 
 
 @cache

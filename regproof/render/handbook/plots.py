@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from regproof import impl
 
 Array = NDArray[np.float64]
-Corner = Literal["best", "lower left", "upper right"]
+Corner = Literal["best", "upper right"]
 # Okabe and Ito's colours, which colour-blind readers can tell apart. Dashes do it in grey.
 BLUE, RED, GREEN, ORANGE, PURPLE, GREY = (
     "#0072b2",
@@ -136,7 +136,7 @@ def _three_alike() -> tuple[Array, Array]:
 def _contours(axes: Axes, model: impl.Ridge | impl.Lasso, title: str) -> Array:
     X, y = np.array([[1.0, 1], [0, 1], [1, 1], [1, 0]]), np.array([2.4, 2.2, 2.4, 0.2])
     free, w = impl.LinearRegression(fit_intercept=False).fit(X, y).coef_, model.fit(X, y).coef_
-    first, second = np.linspace(-3.2, 3.6, 52), np.linspace(-1.2, 4, 40)
+    first, second = np.linspace(-2.6, 4.4, 54), np.linspace(-1.2, 4.2, 42)
     loss = [[impl.mse(y, X @ [a, b]) for a in first] for b in second]
     levels = impl.mse(y, X @ w) * np.array([0.1, 0.4, 1])
     axes.contour(first, second, loss, levels, colors=[GREY, GREY, RED], linewidths=[0.7, 0.7, 1.6])
@@ -144,7 +144,7 @@ def _contours(axes: Axes, model: impl.Ridge | impl.Lasso, title: str) -> Array:
     axes.plot(*w, "o", color="black", markersize=5, label=title.lower())
     _cross(axes)
     axes.set(aspect="equal", title=title)
-    _finish(axes, "$w_1$", "$w_2$", legend="lower left")
+    _finish(axes, "$w_1$", "$w_2$", legend="upper right")
     return w
 
 
