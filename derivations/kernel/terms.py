@@ -134,7 +134,7 @@ def _flip(word: Word) -> Word:
 
 @cache
 def _product(*word: Letter) -> Term:
-    shape = (word[0].shape[0], word[-1].shape[1]) if word else SCALAR
+    shape = (word[0].shape[0], word[-1].shape[1])
     return _term(shape, [(_join((frozenset(), ()), (frozenset(), word)), 1)])
 
 

@@ -130,6 +130,10 @@ def test_a_summed_index_is_not_free_and_a_transposed_variable_is():
     assert total(j, absolute(j.T * X.T * y) * (k.T * w)).free == (X * w).free | y.free | k.free
 
 
+def test_only_a_sum_binds_the_index_that_sums_use():
+    assert function("p", index("#", "p")).free == index("#", "p").free
+
+
 def test_a_term_cannot_be_changed():
     with pytest.raises(AttributeError):
         s.shape = ("n", "n")
