@@ -11,7 +11,7 @@ from regproof.homework.limits import MAX_BITS, MAX_EXPONENT, CannotCheck
 Number: TypeAlias = Any
 
 PRECISION = 512  # bits
-_INDISTINGUISHABLE = fmpq(1, 2**200)
+_INDISTINGUISHABLE = fmpq(1, 2**64)
 
 
 class Undefined(Exception):

@@ -15,6 +15,7 @@ Objective = Callable[[Point], Number]
 
 # Differences are exact on a quadratic for any step. A short one stays on one piece.
 _STEP = fmpq(1, 2**40)
+_WIDTH = fmpq(1, 2**90)  # at which bisection stops
 _FAR = fmpq(2**20)
 _MOST_VARIABLES_WITH_KINKS = 3
 _BRACKETS = ((fmpq(1, 2**10), fmpq(2**10)), (fmpq(-(2**10)), fmpq(2**10)))
@@ -56,7 +57,7 @@ def optimum(
         with suppress(Undefined):
             turn = _bisected(objective, low, high)
             if _is_optimal(objective, [turn], sense, has_kinks):
-                return [arb(turn, 2 * _STEP)]
+                return [arb(turn, 2 * _WIDTH)]
     raise Undefined(f"no {sense or 'min'}imum of the objective was found")
 
 
@@ -91,12 +92,12 @@ def _bisected(objective: Objective, low: fmpq, high: fmpq) -> fmpq:
     """Where the slope changes sign, for a function of one variable that is not quadratic."""
 
     def slope(at: fmpq) -> int:
-        return sign(objective([at + _STEP / 16]) - objective([at]))
+        return sign(objective([at + _WIDTH / 16]) - objective([at]))
 
     at_low = slope(low)
     if slope(high) == at_low:
         raise Undefined("the slope keeps its sign")
-    while high - low > _STEP / 8:
+    while high - low > _WIDTH:
         middle = (low + high) / 2
         low, high = (middle, high) if slope(middle) == at_low else (low, middle)
     return high

@@ -156,7 +156,10 @@ class Conditions:
         if left.has(Op.DERIVATIVE, Op.PRIME, Op.MOMENT) and context.involves_an_unknown(left):
             return False
         if context.involves_an_unknown(left):
-            may_lead = left.is_variable or cues.LEADS_A_FORMULA.match(statement.after)
+            is_a_point = not (right.args[0] if right.op is Op.NEGATE else right).args
+            may_lead = is_a_point and (
+                left.is_variable or cues.LEADS_A_FORMULA.match(statement.after)
+            )
             return bool(may_lead) and not cues.SPEAKS_OF_THE_OPTIMUM.search(statement.surroundings)
         head = head_of(left)
         is_new = head is not None and head.name not in context.used and bool(right.symbols())

@@ -109,7 +109,11 @@ class Definer:
         is_objective = (
             head.name in context.conventions.optimised or letter(head.name) in _OBJECTIVES
         )
-        if (head.parameters or is_objective) and not head.indices and not is_marked(head.name):
+        if (
+            (head.parameters or is_objective)
+            and not head.indices
+            and letter(head.name) not in COEFFICIENTS
+        ):
             context.pose(Problem(body, link.line, head.parameters, name=head.name))
 
     def _model(self, head: Head, link: Link) -> Step | None:

@@ -33,6 +33,7 @@ from regproof.homework.report import Role
 from regproof.homework.spelling import spell
 from regproof.homework.structure import OF_SQUARE_MATRICES, Structure
 
+_THRESHOLDS = ("t", "μ", "κ", "k", "M", "ν", "s")
 MAY_BE_A_CONDITION = (
     "it is not true in general, and no earlier line leads to it; if it is an assumption, say so"
 )
@@ -58,9 +59,21 @@ def about_mismatch(link: Link, mismatch: Mismatch, context: Context) -> Iterator
     if not mismatch.certain:
         yield str(mismatch)
     yield from _about_wording(link, set(), context)
+    if _gives_a_number(link):
+        yield f"{mismatch}; if it begins an example, say 'let'"
     examples = [d.body for d in context.scope.definitions.values() if not d.body.symbols()]
     if examples and context.setting.shapes:
         yield f"{mismatch}, but the file mixes general sizes with those of an example"
+
+
+def _gives_a_number(link: Link) -> bool:
+    return link.is_first and link.left.is_variable and not link.right.symbols()
+
+
+def _was_given_a_number(variable: Expr, context: Context) -> bool:
+    values = [fact.args[1] for fact in context.facts if fact.args[0] == variable]
+    values += [d.body for d in context.scope.definitions.values() if d.head.variable == variable]
+    return any(not value.symbols() for value in values)
 
 
 def _about_wording(link: Link, names: set[str], context: Context) -> Iterator[str]:
@@ -168,11 +181,21 @@ def _about_the_problem(link: Link, reading: Reading, context: Context) -> Iterat
     words = " ".join([statement.surroundings, *link.left.symbols()]).replace("_", " ")
     if penalties and not penalties & names and cues.WITHOUT_PENALTY.search(words):
         yield "it seems to be about the problem without a penalty, which is not stated"
+    named = list({problem.name: problem for problem in context.problems if problem.name}.values())
+    if len(named) > 1 and named[-1].name not in context.conventions.optimised:
+        other = context.scope.expand(named[-2].objective)
+        optima = tuple(replace(optimum, objective=other) for optimum in claim.optima)
+        if claim.optima[-1].variables == named[-2].parameters and context.confirms(
+            replace(claim, optima=optima)
+        ):
+            yield f"it solves {named[-2].name} and not {named[-1].name}; it is not clear which is meant"
     if reading.role is Role.ANSWER and statement.follows(cues.DEFINES_FIRMLY):
         yield "it does not solve the problem, but is worded as a definition"
 
 
 def _about_notation(link: Link, claim: Claim, context: Context) -> Iterator[str]:
+    if _gives_a_number(link) and _was_given_a_number(link.left, context):
+        yield f"it gives {spell(link.left)} other numbers than an earlier line does"
     if link.relation == "∝":
         yield "the sides are not proportional, but ∝ is often used loosely"
     for part in chain(claim.left.walk(), claim.right.walk()):
@@ -201,6 +224,12 @@ def _has_a_sum_without_brackets(total: Expr) -> bool:
 
 def _about_cases(link: Link, claim: Claim, failure: Failure, context: Context) -> Iterator[str]:
     """A formula for one case, where no formula says which."""
+    for name in sorted(claim.names - claim.solved) if failure.holds_in_part else ():
+        is_unsigned = letter(name) in _THRESHOLDS and not context.setting.structure_of(name)
+        if is_unsigned and context.confirms(
+            claim, context.setting.supposing([name], {Structure.POSITIVE})
+        ):
+            yield f"it holds for {name} > 0; state that"
     has_its_case = context.case or link.conditions or claim.right.has_branches
     if not failure.holds_in_part or claim.relation != "=" or has_its_case:
         return
@@ -234,8 +263,12 @@ def _about_structure(claim: Claim, context: Context) -> Iterator[str]:
         options.append({Structure.ORTHOGONAL})
     singles = [[name] for name in sorted(names) if name[0].isupper() or name in ("a", "x")]
     data = sorted({*names, *map(capital, names)} & {*DESIGNS, "x"})
+    fixed = {*DESIGNS, *context.conventions.fitted, *context.setting.structures} - {
+        name for name, stated in context.setting.structures.items() if stated == {Structure.SQUARE}
+    }
+    undescribed = [group for group in singles if group[0] not in fixed]
     for structures in options:
-        groups = singles if structures & OF_SQUARE_MATRICES else [*singles, data]
+        groups = undescribed if structures & OF_SQUARE_MATRICES else [*singles, data]
         for group in [*groups, [*data, "y"]] if structures == {Structure.CENTRED} else groups:
             if group and context.confirms(claim, context.setting.supposing(group, structures)):
                 kind = " and ".join(sorted(structures))

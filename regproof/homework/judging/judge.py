@@ -168,7 +168,9 @@ class _Judge:
         problems.note_what_is_differentiated(link, decider)
         self._definer.look_ahead(link)
         if self._is_assumed(link):
-            return decider.passing(link) or self._assume(link, Status.GIVEN)
+            is_general = cues.FOR_ALL.search(link.statement.sentence)
+            known = None if is_general else decider.passing(link)
+            return known or self._assume(link, Status.GIVEN)
         return self._of_a_claim(link)
 
     def _sets_the_scene(self, link: Link) -> bool:

@@ -34,7 +34,7 @@ class Document:
 
 
 def read_document(source: str, latex: bool) -> Document:
-    parts = list(_tidied(passages(source, latex)))
+    parts = _with_small_t_as_transpose(list(_tidied(passages(source, latex))))
     prose = [part for part in parts if isinstance(part, Prose)]
     tokens = [token for part in parts if isinstance(part, Maths) for token in part.tokens]
     summed = re.findall(r"[∑∏]_\{?([a-z])", text_of(tokens))
@@ -57,6 +57,23 @@ def _tidied(parts: Iterable[Prose | Maths]) -> Iterator[Prose | Maths]:
                 raise past_limit("tokens of mathematics in a file", MAX_MATHS_TOKENS, line)
             part = replace(part, tokens=tidy(part.tokens))
         yield part
+
+
+def _with_small_t_as_transpose(parts: list[Prose | Maths]) -> list[Prose | Maths]:
+    """Only in a file that writes A^t x, and has no other transpose and no step t + 1."""
+    text = " ".join(text_of(part.tokens) for part in parts if isinstance(part, Maths))
+    if not re.search(r"[A-Z]\^\{?t\}?\w", text) or re.search(r"\^\{?[T⊤]|t[+-]1", text):
+        return parts
+
+    def changed(tokens: list[Token]) -> list[Token]:
+        return [
+            token._replace(text="⊤")
+            if token.text == "t" and text_of(tokens[max(at - 2, 0) : at]).endswith(("^", "^{"))
+            else token
+            for at, token in enumerate(tokens)
+        ]
+
+    return [replace(p, tokens=changed(p.tokens)) if isinstance(p, Maths) else p for p in parts]
 
 
 def _passed_over(prose: Sequence[Prose]) -> Iterator[tuple[int, str]]:
