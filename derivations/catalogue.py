@@ -26,6 +26,8 @@ from regproof.derivations.proof.myth import Myth
 from regproof.derivations.proof.steps import StepRejected
 from regproof.errors import InputError, suggestion
 
+__all__ = ["find"]
+
 
 def _claims_in(*modules: ModuleType) -> tuple[Claim, ...]:
     found = (value for module in modules for value in vars(module).values())

@@ -1,7 +1,12 @@
 import ast
+import re
 import sys
+from importlib import import_module
 from pathlib import Path
 
+import pytest
+
+from regproof.derivations.catalogue import find
 from regproof.derivations.kernel import rules
 from tests.kernel.test_fuzzing import RULES
 
@@ -22,3 +27,39 @@ def test_the_page_on_trust_lists_exactly_the_rules():
     page = (Path(__file__).parent.parent / "docs/trust.md").read_text(encoding="utf-8")
     table = page.partition("| Rule |")[2].partition("\n\n")[0]
     assert [row.split("`")[1] for row in table.splitlines()[2:]] == RULES
+
+
+PUBLIC = {
+    "regproof.exact": "Solution solve",
+    "regproof.impl": "ConvergenceWarning ElasticNet HuberRegression LADRegression Lasso "
+    "LinearRegression NotFittedError RegularizationPath Ridge huber_loss mae mse "
+    "regularization_path rmse soft_threshold",
+    "regproof.impl.textbook": "alpha_max coordinate_descent coordinate_update duality_gap "
+    "normal_equation ridge_closed_form soft_threshold",
+    "regproof.testing": "assert_conforms conformance_tests",
+    "regproof.derivations.catalogue": "find",
+}
+
+
+@pytest.mark.parametrize("name", PUBLIC)
+def test_no_public_name_comes_or_goes_by_accident(name):
+    module = import_module(name)
+    assert sorted(module.__all__) == PUBLIC[name].split()
+    assert all(hasattr(module, each) for each in module.__all__)
+
+
+def test_every_claim_that_the_code_names_exists():
+    files = [file for folder in ("derivations", "impl", "tests/impl") for file in sources(folder)]
+    files += [*sources("regproof/render"), *sources("regproof/homework")]
+    topics = "calculus|ols|ridge|lasso|elastic-net|losses|myth|lemma"
+    named = {
+        id
+        for file in files
+        for id in re.findall(rf'[`"]((?:{topics})/[a-z-]+)[`"]', file.read_text(encoding="utf-8"))
+    }
+    assert len(named) > 70
+    assert [id for id in named if find(id).id != id] == []
+
+
+def sources(folder):
+    return (Path(__file__).parent.parent / folder).rglob("*.py")
