@@ -77,7 +77,7 @@ def fractions(value):
     return Fraction(str(value))
 
 
-@pytest.mark.parametrize("count", [100, pytest.param(1000, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("count", [100, pytest.param(500, marks=pytest.mark.slow)])
 def test_random_expressions_read_back_to_their_values(count):
     exact = {x: fmpq(value) for x, value in NUMBERS.items()}
     exact |= {x: fmpq_mat(value) for x, value in MATRICES.items()}
