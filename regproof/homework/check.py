@@ -18,6 +18,8 @@ def check_file(path: Path) -> Report:
         return Report(str(path), check_text(read_text(path), is_latex(path)))
     except InputError as error:
         return Report(str(path), error=str(error))
+    except Exception as fault:
+        return Report(str(path), error=f"regproof failed on it ({fault!r}). Please report that.")
 
 
 def check_text(source: str, latex: bool = False) -> tuple[Step, ...]:

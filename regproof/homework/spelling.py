@@ -85,7 +85,7 @@ def _spell(expr: Expr) -> str:
             sign = _REDUCTIONS.get(name, name)
             return f"{sign}_{_spell(args[1])}{left_out} {_operand(args[0])}"
         case Op.DERIVATIVE if args[1] == BLANK:
-            return "∇" + _tight(args[0])
+            return "∇" + _operand(args[0])
         case Op.DERIVATIVE:
             return f"∂/∂{_spell(args[1])} {_operand(args[0])}"
         case Op.SUBDIFFERENTIAL:

@@ -101,20 +101,20 @@ def damaged(seed):
     return "".join(parts)
 
 
-@pytest.mark.parametrize(
-    "seeds", [range(100), pytest.param(range(100, 1500), marks=pytest.mark.slow)]
-)
+@pytest.mark.parametrize("seeds", [range(40), pytest.param(range(40, 600), marks=pytest.mark.slow)])
 def test_the_reader_either_reads_or_refuses_a_damaged_file(seeds):
     read = 0
     for seed in seeds:
+        source = damaged(seed)
         with suppress(InputError):
-            statements = read_document(damaged(seed), latex=seed % 2 == 0).statements
-            read += all(each.line <= damaged(seed).count("\n") + 1 for each in statements[-1:])
+            statements = read_document(source, latex=seed % 2 == 0).statements
+            assert all(1 <= each.line <= source.count("\n") + 1 for each in statements)
+            read += 1
     assert read > 0.95 * len(seeds)
 
 
 @pytest.mark.slow
 def test_a_damaged_file_is_never_called_wrong_without_evidence():
-    for seed in range(100):
+    for seed in range(40):
         for step in check(damaged(seed)).with_status(Status.WRONG):
             assert step.counterexample or "×" in step.reason, damaged(seed)

@@ -69,6 +69,12 @@ def test_a_class_gets_a_summary_and_one_bad_file_stops_no_other(regproof, saved)
     assert run.stdout.endswith("3 files: 1 correct, 1 wrong, 1 not read\n")
 
 
+def test_a_fault_in_the_checker_is_reported_and_stops_no_other_file(regproof, saved, monkeypatch):
+    monkeypatch.setattr("regproof.homework.check.judge", lambda document: 1 / 0)
+    run = regproof("homework", saved(RIGHT, "a.md"), saved(RIGHT, "b.md"))
+    assert (run.status, run.stderr.count("regproof failed on it")) == (2, 2)
+
+
 @pytest.mark.parametrize("ending", ["\r\n", "\r"])
 @pytest.mark.parametrize("name", ["ridge.md", "residuals.md"])
 def test_a_bom_and_other_line_endings_make_no_difference(regproof, saved, name, ending):
@@ -111,5 +117,7 @@ def test_the_derivations_that_regproof_shows_are_accepted(regproof, saved, claim
 @pytest.mark.parametrize(
     "claim", sorted({claim.id for claim in (*catalogue.THEOREMS, *catalogue.MYTHS)} - set(ACCEPTED))
 )
-def test_no_derivation_that_regproof_shows_is_called_wrong(regproof, saved, claim):
+def test_no_derivation_that_regproof_shows_is_called_wrong(regproof, saved, monkeypatch, claim):
+    # A line that is misread fails on most instances, so a few show it.
+    monkeypatch.setattr("regproof.homework.judging.trial.PIECEWISE_TRIALS", 20)
     assert verdict_on_shown(regproof, saved, claim) != "wrong"

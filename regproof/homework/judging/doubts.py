@@ -188,7 +188,7 @@ def _about_the_problem(link: Link, reading: Reading, context: Context) -> Iterat
         if claim.optima[-1].variables == named[-2].parameters and context.confirms(
             replace(claim, optima=optima)
         ):
-            yield f"it solves {named[-2].name} and not {named[-1].name}; it is not clear which is meant"
+            yield f"it solves {named[-2].name}, not {named[-1].name}; say which is meant"
     if reading.role is Role.ANSWER and statement.follows(cues.DEFINES_FIRMLY):
         yield "it does not solve the problem, but is worded as a definition"
 

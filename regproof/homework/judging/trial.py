@@ -13,7 +13,7 @@ from regproof.homework.evaluation.matrices import Value, add, entries
 from regproof.homework.evaluation.numbers import Undefined
 from regproof.homework.expression import BLANK, Expr, Op, compare, symbol, symbols_in
 from regproof.homework.limits import Budget, CannotCheck
-from regproof.homework.meaning.setting import Setting
+from regproof.homework.meaning.setting import SCALAR, Setting
 from regproof.homework.meaning.shapes import infer
 from regproof.homework.report import Counterexample
 from regproof.homework.spelling import spell
@@ -103,6 +103,9 @@ class Trial:
         roots = [*claim.company, *of_optima, *alike, *claim.conditions, stated, *guesses]
         self._typing = infer(roots, setting, budget, alternative)
         self._typed = dict(zip(roots, self._typing.roots, strict=True))
+        shapes = dict(zip(roots, self._typing.root_shapes, strict=True))
+        if any(shapes[optimum.objective] != SCALAR for optimum in claim.optima):
+            raise CannotCheck("the objective is not a number, so it has no optimum")
         self._stated = self._typed[stated]
         self.has_alternative = self._typing.has_alternative
         searched = [*of_optima, *(part for part in stated.walk() if part.op is Op.OPTIMUM)]

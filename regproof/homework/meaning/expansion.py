@@ -80,6 +80,9 @@ class Expansion:
                 return expr.with_args(body, *variables)
             case Op.MOMENT:
                 return self._moment(expr)
+            case Op.LET:
+                values = [part for v, value in expr.bindings for part in (v, self.of(value))]
+                return expr.with_args(self.of(expr.args[0]), *values)
             case Op.NAMED:  # written out already
                 return expr
         return expr.map(self.of)

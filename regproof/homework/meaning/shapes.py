@@ -21,6 +21,7 @@ _MAX_READINGS = 200
 @dataclass(frozen=True)
 class Typing:
     roots: list[Expr]  # with sizes filled in, and each ambiguous notation made plain
+    root_shapes: list[Shape]
     shapes: dict[str, Shape]
     indices: dict[str, Dimension]  # the range of each free index
     samples: Dimension
@@ -40,7 +41,7 @@ def infer(
             assignment = Assignment(setting, picks, alternative)
             rules = Rules(assignment, lenient, budget)
             try:
-                return _typing([rules.of(root)[0] for root in roots], assignment)
+                return _typing(list(map(rules.of, roots)), assignment)
             except Mismatch as mismatch:
                 mismatches.append((rules.progress, mismatch))
             picks = assignment.next_picks()
@@ -49,7 +50,7 @@ def infer(
     raise max(mismatches, key=lambda found: found[0])[1]
 
 
-def _typing(roots: list[Expr], assignment: Assignment) -> Typing:
+def _typing(roots: list[tuple[Expr, Shape]], assignment: Assignment) -> Typing:
     assignment.settle()
     dimensions = assignment.dimensions
 
@@ -58,7 +59,8 @@ def _typing(roots: list[Expr], assignment: Assignment) -> Typing:
         return replace(inner, size=dimensions.resolve(expr.size)) if expr.size else inner
 
     return Typing(
-        list(map(sized, roots)),
+        [sized(root) for root, _ in roots],
+        [shape for _, shape in roots],
         {name: dimensions.resolve_shape(shape) for name, shape in assignment.shapes.items()},
         {name: dimensions.resolve(size) for name, size in assignment.indices.items()},
         dimensions.resolve(ROWS),
