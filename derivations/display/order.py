@@ -14,7 +14,7 @@ _INTERCEPTS = (["b"], ["c"])
 _ALPHABET = "nασηθλμρδqacbdmSyzXxvrgswhtu"
 
 
-class InOrder(sympy.Add):
+class InOrder(sympy.Add):  # type: ignore[misc]  # SymPy ships no types
     """InOrder(a, b, ...): a sum that prints in this order, so that a reason can point at a term."""
 
     def __new__(cls, *terms: Expr, **options: Any) -> Any:
