@@ -129,7 +129,7 @@ class Text:
                 return self.filled(self.symbols(holes(node.definition.label)), parts[1:])
         if template := _TEMPLATES.get(type(node)):
             return self.filled(self.symbols(holes(template)), parts)
-        return str(node)
+        return type(node).__name__ if isinstance(node, nodes.Inert) else str(node)
 
     def filled(self, template: str, arguments: Sequence[Basic]) -> str:
         def fill(hole: re.Match[str]) -> str:

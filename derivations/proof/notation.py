@@ -8,6 +8,7 @@ from typing import Any, Self
 
 import sympy
 from sympy import Basic, Dummy, Expr, Integer, MatMul, MatrixExpr, MatrixSymbol, Symbol, Transpose
+from sympy.printing.pretty.stringpict import prettyForm
 
 
 class Size(Symbol):
@@ -34,6 +35,21 @@ class Inert(Basic):
 
     def doit(self, **hints: Any) -> Self:
         return self
+
+    # SymPy's printers go by class name, and would mistake these nodes for its own.
+    def _sympystr(self, printer: object) -> str:
+        from regproof.derivations.display.formulas import TEXT
+
+        return TEXT.plain(self)
+
+    def _pretty(self, printer: object) -> object:
+        return prettyForm(str(self))
+
+    def _latex(self, printer: object) -> str:
+        from regproof.derivations.display.formulas import LATEX
+        from regproof.derivations.display.pages import in_math
+
+        return LATEX.math(self) if isinstance(self, Expr) else in_math(LATEX.words(self))
 
 
 class Number(Inert, Expr):

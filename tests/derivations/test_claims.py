@@ -1,6 +1,7 @@
 """The proof itself: every theorem is checked by the kernel, and every myth is refuted."""
 
 import pytest
+import sympy
 from sympy import ImmutableMatrix, Rational
 
 from regproof.derivations import catalogue
@@ -76,3 +77,11 @@ def test_a_myth_finds_the_numbers_worked_by_hand(myth):
     }
     for letter, numbers in BY_HAND[myth].items():
         assert found[letter] == [*map(Rational, numbers.split())]
+
+
+def test_sympys_own_printers_can_print_a_conclusion():
+    conclusion = catalogue.find("ols/closed-form").conclusion
+    assert str(conclusion) == sympy.pretty(conclusion) == "ŵ is the only minimiser of L"
+    assert sympy.latex(conclusion).startswith(r"\hat{w} \text{ is the only")
+    for claim in THEOREMS + MYTHS:
+        assert "Named" not in str(claim.conclusion) + sympy.latex(claim.conclusion)
