@@ -148,3 +148,9 @@ def test_the_curvature_lent_to_outliers_falls_tenfold_a_step(monkeypatch):
     _robust._by_newton(np.ones((5, 1)), np.array([0.5, 0, 1.5, -4, 0.25]), np.ones(5), 1, 9)
     assert_close(lent[0], np.array([1, 1, 1 / 1.5, 1 / 4, 1]))
     assert_close(lent[1], np.array([1, 1, 0.1 / 1.25, 0.1 / 4.25, 1]))
+
+
+@pytest.mark.parametrize("heavier", [0, 1])
+def test_lad_follows_a_weight_that_is_heavier_by_a_billionth(heavier):
+    weights = 1 + 2e-9 * np.eye(2)[heavier]
+    assert_close(LADRegression().fit([[0], [0]], [3, 4], weights).intercept_, 3.0 + heavier)
