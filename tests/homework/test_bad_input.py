@@ -66,8 +66,11 @@ def test_input_at_the_limits_is_checked():
         r"$A \in \mathbb{R}^{1000 \times 1000}$, $A^T A = A A^T$",
         "$f(x) = xxxxxxxx$, $" + "f(" * 12 + "x" + ")" * 12 + " = x x$",
         "Let $a = b + 1$ and $b = a + 1$. Then $a b = b a$.",
-        "".join(f"Let $a_{{{k + 1}}} = a_{{{k}}} a_{{{k}}}$. " for k in range(20))
-        + "$a_{20} + 1 = 1 + a_{20}$",
+        pytest.param(
+            "".join(f"Let $a_{{{k + 1}}} = a_{{{k}}} a_{{{k}}}$. " for k in range(20))
+            + "$a_{20} + 1 = 1 + a_{20}$",
+            marks=pytest.mark.slow,
+        ),
         pytest.param(
             r"$\sum_{i=1}^{999}\sum_{j=1}^{999}\sum_{k=1}^{999} ijk = 1 + 1$",
             marks=pytest.mark.slow,

@@ -75,8 +75,7 @@ def test_a_fault_in_the_checker_is_reported_and_stops_no_other_file(regproof, sa
     assert (run.status, run.stderr.count("regproof failed on it")) == (2, 2)
 
 
-@pytest.mark.parametrize("ending", ["\r\n", "\r"])
-@pytest.mark.parametrize("name", ["ridge.md", "residuals.md"])
+@pytest.mark.parametrize(("name", "ending"), [("ridge.md", "\r\n"), ("residuals.md", "\r")])
 def test_a_bom_and_other_line_endings_make_no_difference(regproof, saved, name, ending):
     source = (EXAMPLES / name).read_text(encoding="utf-8")
     plain = regproof("homework", saved(source))

@@ -283,9 +283,12 @@ def _applied(name: str, items: Sequence[_Item]) -> tuple[Expr, Sequence[_Item]]:
     if core.op is not Op.GROUP:
         if name in ("min", "max"):
             return node(Op.OPTIMUM, _fold(items), BLANK, name=name), ()
-        end = next(
-            (at for at, item in enumerate(items) if at and isinstance(item, str)), len(items)
+        after_operands = (
+            at
+            for at, (one, other) in enumerate(pairwise(items), 1)
+            if isinstance(one, Expr) and isinstance(other, str)
         )
+        end = next(after_operands, len(items))
         return _call(name, [_fold(items[:end])]), items[end:]
     assert isinstance(items[0], Expr)
     if items[0] != core and (name in _TAKE_IN_SCRIPTS or (name == "E" and core.name == "(")):
