@@ -44,7 +44,7 @@ def doubts(link: Link, reading: Reading, failure: Failure, context: Context) -> 
     if _may_be_a_condition(link, claim, context):
         yield MAY_BE_A_CONDITION
     yield from chain(
-        _about_wording(link, claim.names, context),
+        _about_wording(link, claim.names | symbols_in(claim.conditions), context),
         _about_strangers(link, claim, context),
         _about_symbols(claim, context),
         _about_the_problem(link, reading, context),
