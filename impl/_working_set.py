@@ -24,12 +24,12 @@ class WorkingSet:
             self.members, self.gram = np.arange(p), self.data.gram()
             self.columns = np.empty((0, n))
             return
-        newcomers = wanted[~np.isin(wanted, self.members)]
+        newcomers = wanted[~np.isin(wanted, self.members, kind="table")]
         if (more := len(wanted) - len(self.members)) > 0:
             self.members = np.append(self.members, np.full(more, -1))
             self.columns = np.concatenate([self.columns, np.empty((more, n))])
             self.gram = np.pad(self.gram, (0, more))
-        free = np.flatnonzero(~np.isin(self.members, wanted))
+        free = np.flatnonzero(~np.isin(self.members, wanted, kind="table"))
         places = free[len(free) - len(newcomers) :]
         self.members[places] = newcomers
         self.columns[places] = columns = self.data.columns(newcomers)

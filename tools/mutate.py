@@ -6,6 +6,7 @@ mutant gets a fork of that session.
 """
 
 import argparse
+import ast
 import difflib
 import faulthandler
 import gc
@@ -56,9 +57,27 @@ class Mutant:
         return self.name.rpartition(".")[0]
 
 
+class Undecorate(ast.NodeTransformer):
+    """mutmut skips decorated functions, so `@f def g` becomes `def g` and then `g = f(g)`.
+
+    A cache would hand a mutant the original's answers, so it goes, unless it gives terms identity.
+    """
+
+    def visit_FunctionDef(self, node: ast.FunctionDef) -> list[ast.stmt]:
+        wrappers = {"cache": "", "cached_property": "property", "property": "property"}
+        if node.name == "_interned":
+            wrappers["cache"] = "cache"
+        match node.decorator_list:
+            case [ast.Name(id=name)] if name in wrappers:
+                node.decorator_list = []
+                return [node, *ast.parse(f"{node.name} = {wrappers[name]}({node.name})").body]
+        return [node]
+
+
 def mutate(path: Path) -> list[Mutant]:
     """Rewrite the file so that it holds each mutant beside the original."""
-    mutated = mutate_file_contents(str(path), path.read_text(encoding="utf-8"))
+    plain = ast.unparse(Undecorate().visit(ast.parse(path.read_text(encoding="utf-8"))))
+    mutated = mutate_file_contents(str(path), plain)
     path.write_text(mutated.code, encoding="utf-8")
     lines = mutated.code.splitlines()
 

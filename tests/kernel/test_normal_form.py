@@ -72,6 +72,10 @@ EQUAL = {
         total(j, s * absolute(j.T * w)),
         s * total(j, absolute(j.T * w)),
     ),
+    "a sum of two terms": lambda: (
+        total(j, absolute(j.T * w) + absolute(j.T * v)),
+        total(j, absolute(j.T * w)) + total(j, absolute(j.T * v)),
+    ),
     "substituting under a trace": lambda: (substitute(trace(A * A), A, w * v.T), v.T * w * v.T * w),
     "substituting under a sum": lambda: (
         substitute(total(j, absolute(j.T * w)), w, v),
