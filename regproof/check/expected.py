@@ -4,23 +4,18 @@ import tomllib
 from pathlib import Path
 
 from regproof.errors import InputError
+from regproof.files import read_text
 
 FORMAT = 1
-MAX_BYTES = 2**20
+MAX_BYTES = 10**6
 _LAYOUT = 'The file must read:\n  format = 1\n  [expected]\n  "lasso/wide" = "the reason"'
 
 
 def read_expected(path: Path) -> dict[str, str]:
     try:
-        with path.open("rb") as file:
-            content = file.read(MAX_BYTES + 1)
-        if len(content) > MAX_BYTES:
-            raise InputError(f"{path} is over the limit of {MAX_BYTES >> 20} MB.")
-        document = tomllib.loads(content.decode("utf-8-sig"))
-    except OSError as error:
-        raise InputError(f"Could not read {path}: {error.strerror}.") from None
-    except UnicodeDecodeError:
-        raise InputError(f"{path} is not UTF-8. Save it as UTF-8.") from None
+        document = tomllib.loads(read_text(path, MAX_BYTES))
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise InputError(f"{path} is not valid TOML: {error}. {_LAYOUT}") from None
     version, entries = document.pop("format", None), document.pop("expected", {})

@@ -12,6 +12,7 @@ from pathlib import Path
 from regproof.errors import InputError
 from regproof.exact.numbers import quoted
 from regproof.exact.spelling import looks_numeric
+from regproof.files import read_text
 
 MAX_BYTES = 10_000_000
 MAX_CELLS = 250_000
@@ -39,7 +40,7 @@ class Sheet:
 
 
 def read_sheet(path: Path) -> Sheet:
-    text = _text(path)
+    text = read_text(path, MAX_BYTES, save_as="'CSV UTF-8'")
     separator = _separator(text)
     rows = list(_rows(text, separator))
     if not rows:
@@ -50,20 +51,6 @@ def read_sheet(path: Path) -> Sheet:
     if at == len(rows) - 1:
         raise InputError(f"there are no rows of numbers below the header on line {rows[at].line}.")
     return Sheet(separator, rows[at], rows[at + 1 :], has_title=at > 0)
-
-
-def _text(path: Path) -> str:
-    try:
-        with path.open("rb") as file:
-            content = file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise InputError(f"it cannot be read: {error.strerror}.") from None
-    if len(content) > MAX_BYTES:
-        raise InputError(f"it is over the limit of {MAX_BYTES // 10**6} MB. Use fewer rows.")
-    try:
-        return content.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        raise InputError("it is not UTF-8 text. Save it again as 'CSV UTF-8'.") from None
 
 
 def _lines(text: str) -> Iterator[str]:

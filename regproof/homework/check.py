@@ -7,7 +7,7 @@ from flint import ctx
 from regproof.errors import InputError
 from regproof.homework.evaluation.numbers import PRECISION
 from regproof.homework.judging.judge import judge
-from regproof.homework.reading.document import is_latex, read_text
+from regproof.homework.reading.document import is_latex, read_source
 from regproof.homework.reading.statements import read_document
 from regproof.homework.report import Report, Step
 
@@ -15,7 +15,7 @@ from regproof.homework.report import Report, Step
 def check_file(path: Path) -> Report:
     """A file that is refused gets a report that says why, so that the others can go on."""
     try:
-        return Report(str(path), check_text(read_text(path), is_latex(path)))
+        return Report(str(path), check_text(read_source(path), is_latex(path)))
     except InputError as error:
         return Report(str(path), error=str(error))
     except Exception as fault:

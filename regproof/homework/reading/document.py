@@ -8,6 +8,7 @@ from pathlib import Path
 from markdown_it import MarkdownIt
 
 from regproof.errors import InputError
+from regproof.files import read_text
 from regproof.homework.limits import MAX_BYTES
 from regproof.homework.reading.tex import Stream, Token, expand_macros, text_of, tokenise
 
@@ -34,20 +35,10 @@ class Maths:
     display: bool
 
 
-def read_text(path: Path) -> str:
+def read_source(path: Path) -> str:
     if path.suffix.lower() == ".ipynb":
         raise InputError("it is a notebook. Export it: jupyter nbconvert --to markdown.")
-    try:
-        with path.open("rb") as file:
-            content = file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise InputError(f"it cannot be read: {error.strerror}.") from None
-    if len(content) > MAX_BYTES:
-        raise InputError(f"it is past the limit of {MAX_BYTES // 1000} kB. Split it.")
-    try:
-        return content.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        raise InputError("it is not UTF-8 text. Save the Markdown or LaTeX as UTF-8.") from None
+    return read_text(path, MAX_BYTES, save_as="Markdown or LaTeX in UTF-8")
 
 
 def is_latex(path: Path) -> bool:
