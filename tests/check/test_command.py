@@ -31,6 +31,7 @@ def test_json_holds_the_verdict_the_convention_and_the_input(regproof):
     ("name", "model", "case"),
     [
         ("CachesByShape", "ridge", "refit"),
+        ("returns_its_work_buffer", "ols", "two-models"),
         ("reads_memory_as_rows", "ols", "fortran-order"),
         ("centres_into_an_integer_buffer", "ols", "integers"),
         ("loses_the_last_partial_block", "ridge", "tall-263"),

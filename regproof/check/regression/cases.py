@@ -166,6 +166,7 @@ def _layouts() -> Iterator[R]:
     yield R("refit-same-data", "changing its own parameters in fit", _PLAIN, before=_PLAIN)
     yield R("refit-more-columns", "a warm start of the wrong size", _PLAIN, before=_PAIR)
     yield R("refit-fewer-rows", "keeping the first n", _PLAIN, before=drawn(15, 20, [-9, 0, 0]))
+    yield R("two-models", "coefficients kept in the class, or a shared buffer", _PLAIN, rival=True)
 
 
 def _degeneracies() -> Iterator[R]:

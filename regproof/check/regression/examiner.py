@@ -44,6 +44,8 @@ from regproof.models import Model
 
 _MISFITS = (Kind.WRONG_ANSWER, Kind.WRONG_OBJECTIVE, Kind.DECLINED)
 _ANOTHER_OBJECTIVE = "The answer is close to the minimiser, but it is that of another objective."
+_REFIT = "A fresh fit is right, but not one that follows another."
+_RIVAL = "The fit is right until a second model is fitted: the two share their coefficients."
 
 
 class RegressionExaminer:
@@ -113,9 +115,9 @@ class RegressionExaminer:
         first, *others = trial.faults
         if not first.right:
             first = replace(first, right=named(reference.answer))
-        is_refit = given.before and first.kind not in FATAL
-        if is_refit and self.trial(replace(given, before=None)).is_right:
-            message = f"A fresh fit is right, but not one that follows another. {first.message}"
+        has_company = (given.before or given.rival) and first.kind not in FATAL
+        if has_company and self.trial(replace(given, before=None, rival=False)).is_right:
+            message = f"{_REFIT if given.before else _RIVAL} {first.message}"
             first = replace(first, kind=Kind.WRONG_REFIT, message=message)
         return replace(trial, faults=(first, *others))
 

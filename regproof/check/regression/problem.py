@@ -29,6 +29,7 @@ class Problem:
     integer: bool = False
     fortran: bool = False
     before: tuple[Array, Array] | None = None  # what the same object is fitted to first
+    rival: bool = False  # whether a second object is fitted, to −y, before the answer is read
 
     @classmethod
     def of(cls, model: Model, X: Any, y: Any, alpha: float, l1_ratio: float) -> "Problem":
@@ -52,7 +53,8 @@ class Problem:
         if integer and not is_whole(X, y):
             raise InputError("With the dtype int64, X and y must hold whole numbers.")
         before = _data(fields["before"]) if "before" in fields else None
-        return cls(model, X, y, alpha, ratio, integer, fields.get("order") == "F", before)
+        fortran, rival = fields.get("order") == "F", fields.get("rival") is True
+        return cls(model, X, y, alpha, ratio, integer, fortran, before, rival)
 
     def posed_as(self, model: Model) -> "Problem":
         return Problem.of(model, self.X, self.y, self.alpha, self.l1_ratio)
@@ -95,6 +97,8 @@ class Problem:
             fields["order"] = "F"
         if self.before:
             fields["before"] = {"X": self.before[0].tolist(), "y": self.before[1].tolist()}
+        if self.rival:
+            fields["rival"] = True
         return fields
 
     def request(self) -> dict[str, Any]:

@@ -24,10 +24,12 @@ class Recipe:
     integer: bool = False
     fortran: bool = False
     before: Data | None = None
+    rival: bool = False
 
     def problem(self, model: Model, convention: Convention) -> Problem:
         problem = Problem.of(model, *self.data, self.alpha or 0.0, self.l1_ratio)
-        problem = replace(problem, integer=self.integer, fortran=self.fortran, before=self.before)
+        problem = replace(problem, integer=self.integer, fortran=self.fortran)
+        problem = replace(problem, before=self.before, rival=self.rival)
         if self.of_alpha_max:
             alpha = self.of_alpha_max * Design(problem, convention).alpha_max()
             return replace(problem, alpha=rounded(alpha, 3))

@@ -54,6 +54,8 @@ def _plainer(problem: Problem) -> Iterator[Problem]:
         yield replace(problem, fortran=False)
     if problem.before:
         yield replace(problem, before=None)
+    if problem.rival:
+        yield replace(problem, rival=False)
 
 
 def _fewer_columns(problem: Problem) -> Iterator[Problem]:

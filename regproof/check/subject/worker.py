@@ -145,7 +145,7 @@ class Estimator:
 
     def answer(self, request: Json) -> Json:
         values = {**self.params, **{theirs: request[ours] for ours, theirs in self.names.items()}}
-        fit = self.fitter(values)
+        fit = self.fitter(dict(values))
         X, y = array(request, "X"), array(request, "y")
         if "before" in request:
             old_X, old_y = array(request["before"], "X"), array(request["before"], "y")
@@ -154,7 +154,10 @@ class Estimator:
                 old_X[:], old_y[:] = X, y
                 X, y = old_X, old_y
         given = {"X": X, "y": y, "new": array(request, "new")}
-        reply = describe(fit(X, y), array(request, "X"), given["new"])
+        fitted = fit(X, y)
+        if request.get("rival"):
+            self.fitter(values)(array(request, "X"), -array(request, "y"))
+        reply = describe(fitted, array(request, "X"), given["new"])
         return {**reply, "changed": changed(given, request)}
 
     def fitter(self, values: Json) -> Callable[[Any, Any], Any]:

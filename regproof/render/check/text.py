@@ -103,7 +103,7 @@ def finding_text(finding: Finding, report: Report, reproduce: Reproduce) -> str:
 
 def _input(finding: Finding) -> list[str]:
     fields = dict(finding.input)
-    before = fields.pop("before", None)
+    before, rival = fields.pop("before", None), fields.pop("rival", False)
     settings = {name: value for name, value in fields.items() if not isinstance(value, list)}
     tables = {name: value for name, value in fields.items() if isinstance(value, list)}
     lines = _assignments(tables, _typed)
@@ -113,6 +113,8 @@ def _input(finding: Finding) -> list[str]:
         lines = [f"of size {len(first)}{columns}, too large to show here; --json holds it"]
     elif before:
         lines.append(f"after a fit to {', '.join(_assignments(before, _typed))}")
+    if rival:
+        lines.append("read after another model is fitted to X and −y")
     return lines + ([", ".join(_assignments(settings, _typed))] if settings else [])
 
 

@@ -266,6 +266,24 @@ class CachesByIdentity(Ridge):
         return self
 
 
+@faulty("ridge", "a second model is fitted")
+class KeepsCoefficientsInTheClass(Ridge):
+    def fit(self, X, y):
+        super().fit(X, y)
+        type(self).coef_ = vars(self).pop("coef_")
+        return self
+
+
+BUFFERS = {}
+
+
+@faulty("ols", "a second model is fitted")
+def returns_its_work_buffer(X, y):
+    coef = BUFFERS.setdefault(X.shape[1], np.empty(X.shape[1]))
+    coef[:], intercept = ols(X, y)
+    return coef, intercept
+
+
 @faulty("ridge", "follows another")
 class ScalesItsOwnAlpha(Ridge):
     def fit(self, X, y):
