@@ -85,6 +85,13 @@ def test_an_error_is_blamed_once_and_a_second_error_is_blamed_too():
     assert steps[1].reason == "it follows from line 2"
 
 
+@pytest.mark.parametrize(("divisor", "status"), [(2, Status.CARRIED), (3, Status.WRONG)])
+def test_the_minimiser_of_a_wrongly_expanded_objective_is_not_blamed_again(divisor, status):
+    expansion = r"$J(w) = \|y - Xw\|^2 = y^Ty - w^TX^Ty + w^TX^TXw$"
+    steps = check(rf"{expansion}, so $\hat w = (X^TX)^{{-1}}X^Ty / {divisor}$").steps[1:]
+    assert [step.status for step in steps] == [Status.WRONG, status]
+
+
 def test_each_line_is_told_apart_by_what_it_does():
     lines = [
         r"$= (y - Xw)^T(y - Xw)$",

@@ -8,7 +8,7 @@ from regproof.homework.report import Status
 from tests.homework.derivations import check, corpus, kinds
 
 SAMPLES = corpus("samples")
-OTHERS = [*corpus("styles"), *corpus("held-out"), *kinds()]
+OTHERS = [*corpus("styles"), *corpus("courses"), *corpus("held-out"), *kinds()]
 
 
 def cases(derivations, *marks):

@@ -64,8 +64,11 @@ def _as_believed(claim: Claim, slip: Slip, slips: Sequence[Slip]) -> Iterator[tu
     def believed(expr: Expr) -> Expr:
         return expr.replacing(slip.left, slip.right)
 
+    def believed_objective(objective: Expr) -> Expr:
+        return slip.right if _unnamed(objective) == _unnamed(slip.left) else believed(objective)
+
     optima = tuple(
-        replace(optimum, objective=believed(optimum.objective), guess=BLANK)
+        replace(optimum, objective=believed_objective(optimum.objective), guess=BLANK)
         for optimum in claim.optima
     )
     rewritten = replace(
@@ -80,6 +83,10 @@ def _as_believed(claim: Claim, slip: Slip, slips: Sequence[Slip]) -> Iterator[tu
         for factor in (ONE, TWO, _HALF):
             for multiple in (factor, node(Op.NEGATE, factor)):
                 yield replace(claim, left=node(Op.ADD, claim.left, product(multiple, error))), False
+
+
+def _unnamed(expr: Expr) -> Expr:
+    return _unnamed(expr.args[0]) if expr.op is Op.NAMED else expr
 
 
 def _solved_from(claim: Claim, slip: Slip, slips: Sequence[Slip]) -> Claim:
