@@ -11,5 +11,6 @@ class InputError(ValueError):
 def suggestion(name: str, known: Iterable[str]) -> str:
     """' Did you mean ...?' for the nearest known name, or nothing when none is near."""
     by_folded = {option.casefold(): option for option in known}
-    nearest = get_close_matches(name.casefold(), by_folded, n=1, cutoff=0.5)
+    longer = [option for option in by_folded if option.startswith(name.casefold())]
+    nearest = longer or get_close_matches(name.casefold(), by_folded, n=1, cutoff=0.5)
     return f" Did you mean '{by_folded[nearest[0]]}'?" if nearest else ""

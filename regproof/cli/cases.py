@@ -19,7 +19,7 @@ def cases(
     ] = False,
     json: Annotated[bool, Option("--json", help="Print JSON, which is the default.")] = False,
 ) -> None:
-    """Print the fixed cases and their exact answers as JSON, for a test suite in any language."""
+    """Print the fixed cases and their exact answers, as JSON."""
     from regproof.check.catalogue import catalogue
     from regproof.render.check.data import cases_json
     from regproof.render.check.text import cases_text

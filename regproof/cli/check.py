@@ -68,7 +68,7 @@ def check(
     timeout: Annotated[float, _text("SECONDS", "How long one fit may take.")] = 10,
     json: Annotated[bool, Option("--json", help="Print the report as JSON.")] = False,
 ) -> None:
-    """Judge an implementation against exact answers, and say why it is wrong.
+    """Judge an implementation, and say why it is wrong.
 
     It names the objective that the code minimises, tries fixed cases, searches for more, and
     shrinks each failure. Checking code runs it, with your rights: check only what you trust.

@@ -19,7 +19,7 @@ def handbook(
         bool, typer.Option("--force", help="Replace the file even if it is not a handbook.")
     ] = False,
 ) -> None:
-    """Write all the claims, with examples and figures, as one page that works offline."""
+    """Write all claims, with figures, as one offline web page."""
     if missing := [module for module in _EXTRA if not find_spec(module)]:
         raise InputError(
             f"The handbook needs the 'handbook' extra ({missing[0]} is not installed). Run "

@@ -38,7 +38,7 @@ def solve(
     ] = Format.TEXT,
     json: Annotated[bool, Option("--json", help="Print the answer as JSON.")] = False,
 ) -> None:
-    """Give the exact answer, in fractions, for the numbers in a CSV file.
+    """Give the exact answer, in fractions, for a CSV file.
 
     The objectives are scikit-learn's. 0.1 and 1/3 are read as exactly those numbers. A file may
     hold up to 300 features and 250,000 cells.

@@ -34,7 +34,12 @@ def test_what_is_assumed_is_listed(regproof, command):
 @pytest.mark.parametrize("command", ["prove", "show"])
 @pytest.mark.parametrize(
     ("typed", "meant"),
-    [("ridge/closed-from", "ridge/closed-form"), ("rigde", "ridge"), ("huber", "losses/huber")],
+    [
+        ("ridge/closed-from", "ridge/closed-form"),
+        ("rigde", "ridge"),
+        ("huber", "losses/huber"),
+        ("lasso/kkt", "lasso/kkt-sufficient"),
+    ],
 )
 def test_a_mistyped_name_gets_the_nearest(regproof, command, typed, meant):
     run = regproof(command, typed)
