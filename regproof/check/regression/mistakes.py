@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import islice, product
 from typing import Any
 
 import numpy as np
@@ -20,6 +20,8 @@ _SPARSE = (Model.LASSO, Model.ELASTIC_NET)
 _DENSE = (Model.OLS, Model.RIDGE)
 _NET = (Model.ELASTIC_NET,)
 _BLOCKS = (8, 16, 32, 50, 64, 100, 128, 256, 500, 512, 1000, 1024, 2000, 2048, 4096, 5000)
+_RATES = (1e-4, 1e-3, 5e-3, 0.01, 0.05, 0.1)
+_STEPS = (50, 100, 200, 500, 1000, 1500, 2000, 3000, 5000, 10_000)
 _LIKENESS = 1e-3  # an imitation must be this much nearer than the right answer is
 
 Imitation = Callable[[Design], Iterable[Array]]
@@ -276,6 +278,17 @@ def _(d: Design) -> Iterator[Array]:
         yield _weighted(d, d.l1, d.l2 + small)
         if 0 < d.problem.alpha < small:
             yield _solved(d, alpha=small)
+
+
+@_mistake("Gradient descent ends after a fixed number of steps, short of the minimum.", _DENSE)
+def _(d: Design) -> Iterator[Array]:
+    """Each step multiplies the error by I − ηH (`ols/gradient-descent`)."""
+    n, p = d.problem.X.shape
+    A = np.column_stack([d.problem.X, np.ones(n)])
+    curvatures, axes = np.linalg.eigh(A.T @ A + np.diag([d.l2] * p + [0]))
+    goal = d.solution() @ axes
+    for rate, scale, steps in product(_RATES, (1 / n, 2 / n, 1, 2), _STEPS):
+        yield axes @ (goal * (1 - (1 - rate * scale * curvatures) ** steps))
 
 
 @_mistake("The threshold is hard: what survives it is not shrunk.", _SPARSE)

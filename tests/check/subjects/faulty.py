@@ -266,6 +266,15 @@ class CachesByIdentity(Ridge):
         return self
 
 
+@faulty("ols", "Gradient descent ends after a fixed number of steps")
+def a_thousand_gradient_steps(X, y):
+    w, b = np.zeros(X.shape[1]), 0.0
+    for _ in range(1000):
+        error = X @ w + b - y
+        w, b = w - 0.01 * X.T @ error / len(y), b - 0.01 * error.mean()
+    return w, b
+
+
 @faulty("ridge", "a second model is fitted")
 class KeepsCoefficientsInTheClass(Ridge):
     def fit(self, X, y):
