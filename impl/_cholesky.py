@@ -34,7 +34,7 @@ def well_conditioned_factor(gram: Array) -> Array | None:
     factor, failed = lapack.dpotrf(gram.T, lower=True)
     lengths = np.sqrt(gram.diagonal())
     norm = (np.abs(gram) @ (1 / lengths) / lengths).max()
-    if failed or lapack.dpocon(factor / lengths[:, None], norm, "L")[0] * MAX_CONDITION < 1:
+    if failed or lapack.dpocon(factor / lengths[:, None], norm, uplo="L")[0] * MAX_CONDITION < 1:
         return None
     return np.asarray(factor)
 

@@ -25,7 +25,7 @@ class Design:
     def __init__(self, problem: Problem, l2: float = 0.0) -> None:
         n, p = problem.X.shape
         weights = np.ones(n) if problem.weights is None else problem.weights
-        self.weight_scale = float(power_of_two_above(weights.max()))
+        self.weight_scale = power_of_two_above(weights.max(keepdims=True)).item()
         self.weights = weights[:, None] / self.weight_scale
         self.blocks = [slice(start, start + BLOCK) for start in range(0, n, BLOCK)]
         self.features, self.target = np.arange(p), np.array([p])

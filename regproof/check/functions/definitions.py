@@ -1,6 +1,7 @@
 """The exact value of each function, and the known ways to get it wrong."""
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 from flint import fmpq, fmpq_mat, fmpz
@@ -35,7 +36,7 @@ def exact_value(function: Function, sample: Sample) -> list[fmpq]:
 
 
 # Each is given z and λ, or the errors r and their number n.
-Slip = Callable[[Array, float], Array | float]
+Slip = Callable[[Array, float], Array | np.floating[Any] | float]
 
 _SQUARES: dict[str, Slip] = {
     "It sums, and does not divide by n.": lambda r, n: r @ r,

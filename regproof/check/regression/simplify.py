@@ -129,7 +129,7 @@ def _ranks_in_units(x: Array) -> Array:
 
 
 def _ranks_past_offset(x: Array) -> Array:
-    return _tidy(_ranks(x) * _unit(x - x.min()) + rounded(x.min()))
+    return _tidy(_ranks(x) * _unit(x - x.min()) + rounded(float(x.min())))
 
 
 def _from_zero(x: Array) -> Array:
