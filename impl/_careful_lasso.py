@@ -61,7 +61,11 @@ class _Search:
         design, support, tilt = self.design, np.flatnonzero(signs), self.l1 * signs
         basis = support[_rank.independent(penalised(design, support), _rank.tolerance(design))]
         if len(basis) == len(support):
-            self.w, self.gap = on_columns(design, support, tilt[support])
+            found, self.gap = on_columns(design, support, tilt[support])
+            # A feature that ties with the threshold comes out as noise, where zero is due.
+            pull = np.abs(found.hi[:, 0]) * (design.lengths[:-1] ** 2 + design.l2)
+            is_real: Array = (pull > design.noise(found.hi[:, 0]))[:, None] * 1.0
+            self.w = found * is_real
             return self.w.hi[:, 0]
 
         # Dependent columns can trade weight without changing the fit. Go the way that does not

@@ -79,9 +79,8 @@ class Design:
         shift = x_mean @ w
         intercept = (y_mean - Doubled(shift.hi * self.y_scale, shift.lo * self.y_scale)).hi.item()
         noise = NOISE * self.y_scale * (np.abs(x_mean.hi) @ np.abs(w.hi)).item()
-        return w.hi[:, 0] * self.y_scale / self.x_scale, intercept if abs(
-            intercept
-        ) > noise else 0.0
+        coef = w.hi[:, 0] * self.y_scale / self.x_scale
+        return coef, intercept if abs(intercept) > noise else 0.0
 
     def unscaled_loss(self, loss: float) -> float:
         return loss * self.weight_scale * float(self.y_scale) * float(self.y_scale)

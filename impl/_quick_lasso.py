@@ -96,10 +96,12 @@ class QuickLasso:
         limit = l1 * (1 - TIE if l2 > 0 else 1 + ACCURACY)
         if (np.abs(c[w == 0]) + NOISE_OVER_MISS * np.abs(miss).max() > limit).any():
             return False
-        factor = well_conditioned_factor(self._leaps(l1, l2).hessian(places))
+        hessian, size = self._leaps(l1, l2).hessian(places), np.abs(w[support])
+        if (size * hessian.diagonal()).min() < ACCURACY * l1:  # a tie may pass for a coefficient
+            return False
+        factor = well_conditioned_factor(hessian)
         if factor is None or self.data.X.size >= LARGE:
             return factor is not None
-        size = np.abs(w[support])
         error = np.abs(lapack.dpotrs(factor, miss, lower=True)[0]) + EPS * size
         return bool(
             (error <= ACCURACY * size).all()

@@ -200,3 +200,12 @@ def test_multipliers_are_found_a_block_at_a_time_and_lose_only_their_noise(monke
     T = _rank.multipliers(design_of(np.repeat(rows, 100, axis=0)), np.arange(2), np.arange(2, 7))
     assert shapes == [(2, 2), (2, 2), (2, 1)]
     assert_allclose(T, [np.ones(5), traces * [0, 1, 0, 1, 0]], 1e-9)
+
+
+def test_a_feature_on_the_point_of_entering_is_exactly_zero_whatever_the_start():
+    # With Xᵀr = l1·(1, 1) at w = (k/7, 0), the second feature ties with the threshold.
+    X, r = np.array([[7.0, 4], [0, 3], [14, 1]]), np.array([1.0, 1, 0])
+    for k in range(1, 40):
+        problem = Problem(X, X[:, 0] / 7 * k + r, None, fit_intercept=False)
+        fit = careful_lasso(problem, 7.0, 0.0, np.ones(2), tol=1e-10, max_iter=100)
+        assert fit.coef.tolist() == [k / 7, 0]

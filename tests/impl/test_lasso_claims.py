@@ -6,7 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numpy.linalg import norm
 
-from regproof.impl import ElasticNet, mse, soft_threshold
+from regproof.exact import solve
+from regproof.impl import ElasticNet, Lasso, mse, soft_threshold
 from regproof.impl.textbook import alpha_max, coordinate_descent, coordinate_update, duality_gap
 from tests.impl.problems import (
     exact_answer,
@@ -150,3 +151,21 @@ def test_close_columns_get_close_coefficients_in_either_order(data, alpha, dista
     scale = sensitivity(X, y, l2)
     assert_at_most(abs(w[0] - w[-1]), norm(X[:, 0] - X[:, -1]) * norm(y) / l2, scale)
     assert_close(elastic_net(X[:, ::-1], y, alpha, 0.5)[::-1], w, scale)
+
+
+@pytest.mark.parametrize("unit", [2.0**-30, 1, 2.0**30])
+@pytest.mark.parametrize("copies", [1, 2**13], ids=["small", "large"])
+@pytest.mark.parametrize(
+    ("X", "y", "alpha"),
+    [
+        ([[-2, -1, -3], [2, -2, 3], [2, -3, 1], [-1, 0, -2]], [0, 0, -1, 5], 1.75),
+        ([[1, -1, 0, 3], [1, -2, -2, 3], [-3, 0, 3, 0], [-2, -1, 1, -3]], [-3, -2, 3, -3], 1.5),
+        ([[-1, 1, -3, -2], [2, 2, 0, -2], [1, 1, 1, 0], [0, -2, 1, 2]], [5, 5, 3, -1], 1.25),
+    ],
+)
+def test_a_feature_that_ties_with_the_threshold_is_exactly_zero(X, y, alpha, copies, unit):
+    scaled = np.tile(X, (copies, 1)) * unit, np.tile(y, copies) * unit
+    fitted = Lasso(alpha * unit**2).fit(*scaled)
+    assert [w == 0 for w in fitted.coef_] == [
+        w == 0 for w in solve(X, y, "lasso", alpha=alpha).coef
+    ]
