@@ -145,7 +145,7 @@ class Estimator:
 
     def answer(self, request: Json) -> Json:
         values = {**self.params, **{theirs: request[ours] for ours, theirs in self.names.items()}}
-        fit = self.fitter(dict(values))
+        fit = self.fitter(values)
         X, y = array(request, "X"), array(request, "y")
         if "before" in request:
             old_X, old_y = array(request["before"], "X"), array(request["before"], "y")
@@ -163,8 +163,8 @@ class Estimator:
     def fitter(self, values: Json) -> Callable[[Any, Any], Any]:
         if self.is_function:
             return lambda X, y: self.subject(X, y, **values)
-        late = {name: values.pop(name) for name in self.for_fit & set(values)}
-        model = self.subject(**values)
+        late = {name: values[name] for name in values if name in self.for_fit}
+        model = self.subject(**{name: values[name] for name in values if name not in late})
         if not hasattr(model, "fit"):
             raise Unusable("it neither takes X and y, nor returns something with fit(X, y).")
 
