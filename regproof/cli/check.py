@@ -14,7 +14,7 @@ import typer
 from typer import Argument, Option
 
 from regproof.check.models import CHECKABLE, checkable
-from regproof.cli.solve import _progress as progress_line
+from regproof.cli.progress import progress_line
 from regproof.cli.status import Status
 from regproof.errors import InputError
 from regproof.render.escape import for_terminal

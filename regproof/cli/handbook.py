@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from regproof.cli.progress import progress_line
 from regproof.cli.status import Status
 from regproof.errors import InputError
 
@@ -36,12 +37,11 @@ def handbook(
 
 
 def _page() -> bytes:
-    from rich.console import Console
-
     from regproof.derivations.proof.steps import StepRejected
 
     try:
-        with Console(stderr=True).status("Checking the proofs and drawing the figures"):
+        with progress_line() as progress:
+            progress("Checking the proofs and drawing the figures")
             from regproof.render.handbook.page import html
 
             return html().encode()

@@ -1,14 +1,12 @@
 """`regproof solve`: the exact answer for the numbers in a CSV file."""
 
-import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
 import typer
 from typer import Argument, Option
 
+from regproof.cli.progress import progress_line
 from regproof.errors import InputError
 from regproof.models import Model
 from regproof.render.escape import for_terminal
@@ -56,7 +54,7 @@ def solve(
     if json and (steps or form is not Format.TEXT):
         raise InputError("--json prints only the answer. Drop it, or drop --steps and --format.")
 
-    with _progress() as progress:
+    with progress_line() as progress:
         progress("Reading")
         table = read_table(file, target, ignore or ())
         limit_penalty_digits(table, objective.alpha, objective.l1_ratio)
@@ -71,22 +69,3 @@ def solve(
     for note in table.notes:
         typer.echo(f"note: {for_terminal(note)}", err=True)
     typer.echo(output)
-
-
-@contextmanager
-def _progress() -> Iterator[Callable[[str], None]]:
-    """On a terminal, one line that names the stage and is wiped at the end."""
-    from rich.console import Console
-    from rich.progress import Progress, SpinnerColumn, TimeElapsedColumn
-
-    with Progress(
-        SpinnerColumn(),
-        "{task.description}",
-        TimeElapsedColumn(),
-        console=Console(stderr=True),
-        transient=True,
-        disable=not sys.stderr.isatty(),
-    ) as line:
-        task = line.add_task("", total=None)
-        # Drawn at once: while flint computes, no other thread can draw.
-        yield lambda stage: line.update(task, description=stage, refresh=True)
